@@ -1,0 +1,3 @@
+from benchdesk.cli.main import main
+
+raise SystemExit(main())
