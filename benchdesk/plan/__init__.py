@@ -1,0 +1,1 @@
+"""Benchmarks: steps and loops, the .ben format, and their checks."""
