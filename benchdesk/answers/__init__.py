@@ -1,0 +1,1 @@
+"""Canonical answers, and what follows when engines disagree."""
