@@ -1,0 +1,1 @@
+"""Ontologies and data as people have them, made ready for each engine."""

@@ -1,0 +1,25 @@
+"""The element names of OWL/XML, with those of SWRL rules."""
+
+_NAMES = """
+Ontology Prefix Import Annotation Declaration IRI AbbreviatedIRI Literal
+Class Datatype ObjectProperty DataProperty AnnotationProperty NamedIndividual AnonymousIndividual
+ObjectInverseOf ObjectPropertyChain
+DataIntersectionOf DataUnionOf DataComplementOf DataOneOf DatatypeRestriction FacetRestriction
+ObjectIntersectionOf ObjectUnionOf ObjectComplementOf ObjectOneOf ObjectSomeValuesFrom
+ObjectAllValuesFrom ObjectHasValue ObjectHasSelf ObjectMinCardinality ObjectMaxCardinality
+ObjectExactCardinality DataSomeValuesFrom DataAllValuesFrom DataHasValue DataMinCardinality
+DataMaxCardinality DataExactCardinality
+SubClassOf EquivalentClasses DisjointClasses DisjointUnion
+SubObjectPropertyOf EquivalentObjectProperties DisjointObjectProperties InverseObjectProperties
+ObjectPropertyDomain ObjectPropertyRange FunctionalObjectProperty InverseFunctionalObjectProperty
+ReflexiveObjectProperty IrreflexiveObjectProperty SymmetricObjectProperty AsymmetricObjectProperty
+TransitiveObjectProperty
+SubDataPropertyOf EquivalentDataProperties DisjointDataProperties DataPropertyDomain
+DataPropertyRange FunctionalDataProperty DatatypeDefinition HasKey
+SameIndividual DifferentIndividuals ClassAssertion ObjectPropertyAssertion
+NegativeObjectPropertyAssertion DataPropertyAssertion NegativeDataPropertyAssertion
+AnnotationAssertion SubAnnotationPropertyOf AnnotationPropertyDomain AnnotationPropertyRange
+DLSafeRule Body Head Variable ClassAtom DataRangeAtom ObjectPropertyAtom DataPropertyAtom
+BuiltInAtom SameIndividualAtom DifferentIndividualsAtom
+"""
+ELEMENTS = frozenset(f"{{http://www.w3.org/2002/07/owl#}}{name}" for name in _NAMES.split())

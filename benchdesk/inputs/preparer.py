@@ -1,0 +1,108 @@
+"""Ask for inputs in the form that an engine needs. None of this is ever timed."""
+
+import re
+import threading
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from benchdesk.errors import BenchdeskError, nearest
+from benchdesk.process import launch
+from benchdesk.process.child import Child, ChildLostError
+from benchdesk.process.serve import Message
+
+
+class Source(NamedTuple):
+    path: str
+    sha256: str
+    size: int
+    syntax: str
+
+
+@dataclass(frozen=True)
+class Prepared:
+    file: str
+    syntax: str
+    sources: tuple[Source, ...]  # the user's files that went into it, imports included
+
+
+class Entity(NamedTuple):
+    iri: str
+    kind: str  # class, individual, object property, data property, annotation property, datatype
+    label: str
+
+    @property
+    def name(self) -> str:
+        return local_name(self.iri)
+
+
+def local_name(iri: str) -> str:
+    return re.split("[#/:]", iri.rstrip("#/"))[-1]
+
+
+class Preparer:
+    def __init__(self, stop: threading.Event) -> None:
+        self._stop = stop
+        self._child: Child | None = None
+        self._company: Sequence[str] | None = None
+
+    def prepare(
+        self, paths: Sequence[str], company: Sequence[str], syntaxes: Sequence[str], axioms: bool
+    ) -> Prepared:
+        """`paths` as one file in one of `syntaxes`.
+
+        With `axioms` the engine reads OWL: imports are merged in, and so are the declarations
+        that the files need from their `company`, the files that are loaded with them.
+        """
+        if company is not self._company or not (self._child and self._child.alive):
+            self._call({"do": "company", "paths": company})
+            self._company = company
+        reply = self._call(
+            {"do": "prepare", "paths": paths, "syntaxes": syntaxes, "axioms": axioms}
+        )
+        sources = tuple(Source(*source) for source in reply["sources"])
+        return Prepared(reply["file"], reply["syntax"], sources)
+
+    def entities(self, paths: Sequence[str]) -> list[Entity]:
+        reply = self._call({"do": "entities", "paths": paths})
+        return [Entity(*entity) for entity in reply["entities"]]
+
+    def _call(self, request: Message) -> Message:
+        try:
+            if self._child is None or not self._child.alive:
+                self._child = Child(launch.command("benchdesk.inputs.helper"), self._stop)
+                self._company = None
+            reply = self._child.call(request)
+        except ChildLostError as error:
+            log = self._child.take_log().strip().rpartition("\n")[2] if self._child else ""
+            raise BenchdeskError(f"The process that prepares inputs {error}. {log}") from error
+        if "error" in reply:
+            raise BenchdeskError(reply["error"])
+        return reply
+
+    def close(self) -> None:
+        if self._child:
+            self._child.close()
+
+
+def find_class(text: str, entities: Iterable[Entity]) -> str:
+    """The IRI of the class that the user means. Engines call any misspelling satisfiable."""
+    wanted = text.strip().removeprefix("<").removesuffix(">").strip("'")
+    owl = "http://www.w3.org/2002/07/owl#"
+    classes = [entity for entity in entities if entity.kind == "class"]
+    classes += [Entity(owl + name, "class", f"owl:{name}") for name in ("Thing", "Nothing")]
+    name = re.sub(r"^[\w-]*:(?!/)", "", wanted)
+    for matches in (
+        {each.iri for each in classes if each.iri == wanted},
+        {each.iri for each in classes if wanted in (each.name, each.label)},
+        {each.iri for each in classes if each.name in (name, wanted.replace(":", "_"))},
+        {e.iri for e in classes if name.casefold() in (e.name.casefold(), e.label.casefold())},
+    ):
+        if len(matches) == 1:
+            return matches.pop()
+        if matches:
+            choices = " or ".join(sorted(matches)[:4])
+            raise BenchdeskError(f"Several classes are called {wanted}. Write {choices}.")
+    meant = nearest(local_name(wanted), (each.name for each in classes))
+    advice = f" Did you mean {meant}?" if meant else ""
+    raise BenchdeskError(f"There is no class {wanted} in what is loaded.{advice}")

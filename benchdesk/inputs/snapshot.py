@@ -1,0 +1,185 @@
+"""A checked, plain UTF-8 copy of a user's file.
+
+Engines read the copy, so they all get the same bytes, and none of them meets a BOM, a legacy
+encoding, an external entity, or junk that it would take for an empty ontology.
+"""
+
+import hashlib
+import io
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, Any
+
+from lxml import etree
+
+from benchdesk.errors import BenchdeskError
+from benchdesk.inputs import cache, rdf, syntax
+from benchdesk.inputs.owlxml import ELEMENTS
+
+MAX_BYTES = 64 << 30
+MAX_EXPANSION = 500  # gzip manages about 1,000 on nothing but zeros, and 30 on RDF
+_BLOCK = 1 << 20
+_NO_AXIOM = r"\b(Prefix|Ontology|Import|Annotation\w*)$"
+_XML_BASE = "{http://www.w3.org/XML/1998/namespace}base"
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    original: str
+    sha256: str  # of the original
+    size: int
+    file: str
+    syntax: str
+    names: list[str]  # the IRIs by which other ontologies import this one
+    imports: list[str]
+    hollow: bool = False  # it is plain to see that it has no axioms
+
+    @property
+    def title(self) -> str:
+        return Path(self.original).name
+
+    @property
+    def is_rdf(self) -> bool:
+        return syntax.SYNTAXES[self.syntax].rdf
+
+
+def take(path: Path) -> Snapshot:
+    path = path.resolve()
+    try:
+        with path.open("rb") as stream:
+            sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
+            size = stream.tell()
+        # The place is part of the key because relative IRIs resolve against it.
+        made = cache.remember(["snapshot", sha256, str(path)], lambda file: _clean(path, file))
+    except syntax.READ_ERRORS as error:
+        raise syntax.unreadable(path, error) from error
+    return Snapshot(str(path), sha256, size, **made)
+
+
+class _Bounded(io.RawIOBase):
+    """Stops a small gzip file from filling the disk."""
+
+    def __init__(self, stream: IO[bytes], path: Path) -> None:
+        self._stream, self._name = stream, path.name
+        self._left = min(MAX_BYTES, max(path.stat().st_size * MAX_EXPANSION, 16 * _BLOCK))
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        block = self._stream.read(len(buffer))
+        self._left -= len(block)
+        if self._left < 0:
+            raise BenchdeskError(
+                f"{self._name} is over {MAX_BYTES >> 30} GiB, or unpacks to over "
+                f"{MAX_EXPANSION} times its size."
+            )
+        buffer[: len(block)] = block
+        return len(block)
+
+
+def _clean(path: Path, target: Path) -> dict[str, Any]:
+    kind = syntax.sniff(path)
+    with syntax.open_plain(path) as plain:
+        stream = io.BufferedReader(_Bounded(plain, path), _BLOCK)
+        if kind == "xml":
+            return _xml(stream, path, target)
+        text = io.TextIOWrapper(stream, "utf-8-sig", newline="")
+        try:
+            return (_turtle if kind == "turtle" else _owl_text)(text, kind, path, target)
+        except UnicodeDecodeError as error:
+            near = error.object[max(0, error.start - 20) : error.start + 5]
+            raise BenchdeskError(
+                f"{path.name} is not UTF-8 text, near {near!r}. Save it as UTF-8."
+            ) from error
+
+
+def _xml(stream: "io.BufferedReader[_Bounded]", path: Path, target: Path) -> dict[str, Any]:
+    if blank := re.match(rb"\s+(?=<\?xml)", stream.peek()):
+        stream.read(blank.end())
+    parser = etree.XMLParser(resolve_entities="internal", no_network=True, huge_tree=True)  # type: ignore[arg-type]
+    try:
+        root = etree.parse(stream, parser).getroot()
+    except etree.XMLSyntaxError as error:
+        cause = re.sub(r", line \d+, column \d+$", "", error.msg or "").strip()
+        raise BenchdeskError(f"{path.name}, line {error.lineno}: broken XML: {cause}.") from error
+    if root.get(_XML_BASE) is None:
+        root.set(_XML_BASE, root.get("ontologyIRI") or path.as_uri())
+    target.write_bytes(etree.tostring(root, encoding="UTF-8", xml_declaration=True))
+    if root.tag == f"{{{rdf.RDF}}}RDF" or root.get(f"{{{rdf.RDF}}}about") is not None:
+        return rdf.survey(target, "rdfxml", path.name)
+    if root.tag != f"{{{rdf.OWL}}}Ontology":
+        name = etree.QName(root).localname
+        raise BenchdeskError(f"{path.name} is XML, but its root <{name}> is neither RDF nor OWL.")
+    for element in root.iter(etree.Element):
+        if element.tag not in ELEMENTS:  # parsers would skip it, and the axiom with it
+            name = etree.QName(element).localname
+            raise BenchdeskError(
+                f"{path.name}, line {element.sourceline}: OWL/XML has no <{name}>."
+            )
+    return {
+        "syntax": "owlxml",
+        "hollow": all(re.search(_NO_AXIOM, item.tag) for item in root.iterchildren(etree.Element)),
+        "names": [iri for key in ("ontologyIRI", "versionIRI") if (iri := root.get(key))],
+        "imports": [(item.text or "").strip() for item in root.iterfind(f"{{{rdf.OWL}}}Import")],
+    }
+
+
+def _turtle(text: IO[str], kind: str, path: Path, target: Path) -> dict[str, Any]:
+    base = f"@base <{path.as_uri()}> . "  # on the first line, so that line numbers hold
+    with target.open("w", encoding="utf-8", newline="") as copy:
+        first = text.read(_BLOCK)
+        if not re.match(_N_TRIPLES, first[: first.rfind("\n") + 1] or first):
+            copy.write(base)
+        else:
+            kind = "ntriples"
+        copy.write(first)
+        while block := text.read(_BLOCK):
+            copy.write(block)
+    return rdf.survey(target, kind, path.name)
+
+
+_TERM = r"(?:<\w[\w+.-]*:[^>\n]*+>|_:\S++)"
+_LITERAL = r'"(?:[^"\\\n]++|\\.)*+"(?:@[\w-]++|\^\^<[^>\n]*+>)?'
+_TRIPLE = rf"{_TERM}[ \t]*+{_TERM}[ \t]*+(?:{_TERM}|{_LITERAL})[ \t]*+\.[ \t]*+(?=[\r\n#]|\Z)"
+_N_TRIPLES = rf"(?:\s++|#.*+|{_TRIPLE})*+\Z"
+
+_FUNCTIONAL_TOKEN = re.compile(
+    r'("(?:[^"\\]++|\\.)*+"|<[^>\s]*+>)|(?<![^\s()])#[^\r\n]*', re.DOTALL
+)
+_HEADERS = {  # the ontology's names, and its imports
+    "functional": (r"\bOntology\s*\(\s*<(.*?)>(?:\s*<(.*?)>)?", r"\bImport\s*\(\s*(\S+?)\s*\)"),
+    "manchester": (r"(?m)^\s*Ontology:\s*<(.*?)>(?:\s*<(.*?)>)?", r"(?m)^\s*Import:\s*(\S+)"),
+    "obo": (r"(?m)^ontology:\s*(\S+)", r"(?m)^import:\s*(\S+)"),
+}
+
+
+def _owl_text(stream: IO[str], kind: str, path: Path, target: Path) -> dict[str, Any]:
+    text = bare = stream.read()
+    if kind == "functional":
+        # Protégé writes comments, which the syntax allows and older parsers refuse.
+        text = _FUNCTIONAL_TOKEN.sub(lambda match: match[1] or "", text)
+        bare = _FUNCTIONAL_TOKEN.sub(lambda match: match[0] if match[0][0] == "<" else "", text)
+        brackets = re.sub(r"<[^>\s]*+>", "", bare)
+        if brackets.count("(") != brackets.count(")") or not re.search(r"Ontology\s*\(", bare):
+            line = text.rstrip().count("\n") + 1
+            raise BenchdeskError(
+                f"{path.name}, line {line}: the brackets do not add up. Is the file cut off?"
+            )
+    target.write_text(text, "utf-8", newline="")
+    names, imports = _HEADERS[kind]
+    header = re.search(names, bare)
+    return {
+        "syntax": kind,
+        "hollow": kind == "functional"
+        and all(re.search(_NO_AXIOM, word[1]) for word in re.finditer(r"\b(\w+)\s*\(", bare)),
+        "names": [name for name in header.groups() if name] if header else [],
+        "imports": [_expanded(name, bare) for name in re.findall(imports, bare)],
+    }
+
+
+def _expanded(name: str, text: str) -> str:
+    prefix, _, rest = name.partition(":")
+    declared = re.search(rf"\bPrefix\s*[(:]\s*{re.escape(prefix)}:\s*=?\s*<(.*?)>", text)
+    return declared[1] + rest if declared else name.removeprefix("<").removesuffix(">")

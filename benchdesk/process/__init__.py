@@ -1,0 +1,1 @@
+"""Start, talk to, limit, measure and end a process tree."""

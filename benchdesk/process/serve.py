@@ -1,0 +1,65 @@
+"""A child's end of the conversation: one JSON object on each line, in and out."""
+
+import json
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NoReturn
+
+Message = dict[str, Any]
+Send = Callable[[Message], None]
+SCRATCH_VARIABLE = "BENCHDESK_SCRATCH"
+# Reasoners and parsers recurse deeply, and a JVM keeps only 1 MiB of the main thread's stack.
+_STACK_BYTES = 128 << 20
+
+
+def encode(message: Message) -> bytes:
+    return json.dumps(message, separators=(",", ":")).encode() + b"\n"
+
+
+def scratch() -> Path:
+    """A folder that is removed when this process ends, however it ends."""
+    return Path(os.environ[SCRATCH_VARIABLE])
+
+
+def serve(handle: Callable[[Message, Send], Message]) -> NoReturn:
+    """Answer each request with what `handle` returns, until the owner hangs up."""
+    requests = os.fdopen(os.dup(0), "rb")
+    replies = os.fdopen(os.dup(1), "wb")
+    # Whatever an engine prints or reads must not touch the conversation.
+    os.dup2(2, 1)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
+    def send(message: Message) -> None:
+        replies.write(encode(message))
+        replies.flush()
+
+    def loop() -> None:
+        for line in requests:
+            reply = handle(json.loads(line), send)
+            sys.stdout.flush()
+            send(reply)
+        os._exit(0)
+
+    threading.stack_size(_STACK_BYTES)
+    thread = threading.Thread(target=loop)
+    thread.start()
+    threading.stack_size(0)
+    thread.join()
+    os._exit(1)
+
+
+def settle(longest: float = 2.0) -> None:
+    """Wait until this process's other threads, such as a JVM's compilers, are quiet.
+
+    Otherwise they would compete with whichever engine is measured next.
+    """
+    deadline = time.monotonic() + longest
+    while time.monotonic() < deadline:
+        before = time.process_time()
+        time.sleep(0.01)
+        if time.process_time() - before < 0.002:
+            return
