@@ -1,0 +1,1 @@
+"""Engine settings, the worker process, and one adapter for each kind of engine."""

@@ -1,0 +1,49 @@
+"""What every adapter has.
+
+The worker calls `start`, `version` and `reset`, then one method for each step, named after the
+step's kind: `def classify(self, request, clock) -> Answer`. That method puts the engine's work,
+lazy work included, inside one `with clock:`, and reads the answer out after it.
+"""
+
+import gc
+import shlex
+import sys
+from typing import Any
+
+from benchdesk.answers.answer import Answer
+from benchdesk.engines.protocol import Request, Status
+from benchdesk.errors import BenchdeskError
+from benchdesk.process.clock import Clock
+from benchdesk.process.system import describe_exit
+
+
+class Adapter:
+    works_in_background = False  # so the runner waits for it to go quiet before the next engine
+    address = ""  # where the server that it started listens
+
+    def __init__(self, options: dict[str, Any], memory: int | None) -> None:
+        self.options, self.memory = options, memory
+
+    def start(self) -> None:
+        """Get ready, so that no step pays for starting up."""
+
+    def version(self) -> str:
+        return ""
+
+    def reset(self) -> None:
+        """Forget all data, and collect the garbage so that no later step pays for it."""
+        gc.collect()
+
+    def diagnose(self, error: BaseException) -> tuple[Status, str]:
+        status = Status.OUT_OF_MEMORY if isinstance(error, MemoryError) else Status.ERROR
+        return status, f"{type(error).__name__}: {' '.join(str(error).split())[:600]}"
+
+    def program(self, request: Request, clock: Clock) -> Answer:
+        command = shlex.split(request.argument)
+        try:
+            code = clock.run(command, request.folder, sys.stderr.buffer)
+        except OSError as error:
+            raise BenchdeskError(f"{command[0]} cannot be started: {error.strerror}.") from error
+        if code:
+            raise BenchdeskError(f"{command[0]} {describe_exit(code)}.")
+        return Answer()

@@ -1,0 +1,73 @@
+"""Oxigraph as a library."""
+
+import shutil
+import tempfile
+from typing import Any
+
+import pyoxigraph as ox
+
+from benchdesk.answers import rows
+from benchdesk.answers.answer import Answer, size, yes_or_no
+from benchdesk.engines.adapters.base import Adapter
+from benchdesk.engines.protocol import Request
+from benchdesk.process.clock import Clock
+from benchdesk.process.serve import scratch
+
+_FORMATS = {"rdfxml": "RDF_XML", "turtle": "TURTLE", "ntriples": "N_TRIPLES"}
+
+
+class OxigraphAdapter(Adapter):
+    def start(self) -> None:
+        self.works_in_background = self.options["storage"] == "disk"
+        self._folder = ""
+        self._store = ox.Store()
+
+    def version(self) -> str:
+        return str(ox.__version__)
+
+    def reset(self) -> None:
+        self._store = ox.Store()
+        super().reset()
+        if self._folder:
+            shutil.rmtree(self._folder)
+        if self.options["storage"] == "disk":
+            self._folder = tempfile.mkdtemp(dir=scratch())
+            self._store = ox.Store(self._folder)
+
+    def load(self, request: Request, clock: Clock) -> Answer:
+        syntax = getattr(ox.RdfFormat, _FORMATS[request.syntax])
+        load = self._store.bulk_load if self._folder else self._store.load
+        with clock:
+            load(path=request.argument, format=syntax)
+        return size(len(self._store))
+
+    def update(self, request: Request, clock: Clock) -> Answer:
+        with clock:
+            self._store.update(request.argument)
+        return size(len(self._store))
+
+    def optimise(self, request: Request, clock: Clock) -> Answer:
+        with clock:
+            self._store.optimize()
+        return Answer(note="" if self._folder else "Oxigraph has nothing to optimise in memory.")
+
+    def query(self, request: Request, clock: Clock) -> Answer:
+        with clock:
+            result: Any = self._store.query(request.argument)
+            found = [] if isinstance(result, ox.QueryBoolean) else list(result)
+        if isinstance(result, ox.QueryBoolean):
+            return yes_or_no(bool(result))
+        terms = ([_term(term) for term in row] for row in found)
+        if isinstance(result, ox.QueryTriples):
+            return rows.graph(terms)
+        return rows.table([variable.value for variable in result.variables], terms)
+
+
+def _term(term: Any) -> str:
+    if isinstance(term, ox.NamedNode):
+        return rows.iri(term.value)
+    if isinstance(term, ox.Literal):
+        return rows.literal(term.value, term.datatype.value, term.language)
+    if isinstance(term, ox.BlankNode):
+        return rows.blank(term.value)
+    return "" if term is None else f"<<{term}>>"

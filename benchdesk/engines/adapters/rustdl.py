@@ -1,0 +1,116 @@
+"""rustdl. It keeps nothing between calls: each one reads the file again."""
+
+import os
+import warnings
+
+import rustdl
+
+from benchdesk.answers import rows
+from benchdesk.answers.answer import INCONSISTENT, Answer, yes_or_no
+from benchdesk.answers.taxonomy import NOTHING, THING, closure, taxonomy
+from benchdesk.engines.adapters.base import Adapter
+from benchdesk.engines.protocol import Request
+from benchdesk.errors import UnsupportedError
+from benchdesk.process.clock import Clock
+
+# At each of these limits rustdl gives up and answers as if it had finished: after ten seconds,
+# for one, it calls any ontology consistent. Our own time limit takes their place.
+_NO_CUT_OFFS = {
+    "RUSTDL_CONSISTENCY_FALLBACK_MS": str(10**10),
+    "RUSTDL_CLASSIFY_INCONSISTENCY_MS": "0",
+    "RUSTDL_REALIZE_PAIR_TIMEOUT_MS": "0",
+    "RUSTDL_MAX_NODES": "0",
+}
+_REREADS = "rustdl has no load of its own: its other times include reading the file."
+
+
+class RustdlAdapter(Adapter):
+    def start(self) -> None:
+        for name in [name for name in os.environ if name.startswith("RUSTDL_")]:
+            del os.environ[name]
+        os.environ.update(_NO_CUT_OFFS)
+        warnings.simplefilter("ignore")  # the same facts are read from the result
+        self._file = self._dropped = ""
+        self._facts: dict[str, Answer] = {}
+
+    def version(self) -> str:
+        return rustdl.__version__
+
+    def load(self, request: Request, clock: Clock) -> Answer:
+        dropped = rustdl.dropped_axioms(request.argument)
+        listed = ", ".join(f"{count} × {kind}" for kind, count in sorted(dropped.items()))
+        self._file = request.argument
+        self._dropped = f"rustdl ignores axioms of this ontology: {listed}." if dropped else ""
+        return Answer(note=_REREADS)
+
+    def consistency(self, request: Request, clock: Clock) -> Answer:
+        with clock:
+            consistent = rustdl.is_consistent(self._file)
+        return self._qualified(yes_or_no(consistent))
+
+    def satisfiable(self, request: Request, clock: Clock) -> Answer:
+        _refuse_built_in(request.argument)
+        with clock:
+            satisfiable = rustdl.is_class_satisfiable(self._file, request.argument)
+        if not satisfiable and not rustdl.is_consistent(self._file):
+            return INCONSISTENT
+        return self._qualified(yes_or_no(satisfiable))
+
+    def classify(self, request: Request, clock: Clock) -> Answer:
+        with clock:
+            result = self._classification()
+        return self._taxonomy(result)
+
+    def instances(self, request: Request, clock: Clock) -> Answer:
+        _refuse_built_in(request.argument)
+        try:
+            with clock:
+                names = rustdl.instances_of(self._file, request.argument)
+        except rustdl.RustdlError:
+            if rustdl.is_consistent(self._file):
+                raise
+            return INCONSISTENT
+        return self._qualified(rows.individuals(names))
+
+    def realise(self, request: Request, clock: Clock) -> Answer:
+        try:
+            with clock:
+                direct = rustdl.realize(self._file)
+        except rustdl.RustdlError:
+            if rustdl.is_consistent(self._file):
+                raise
+            return INCONSISTENT
+        if self._file not in self._facts:
+            self._facts = {self._file: self._taxonomy(self._classification())}
+        hierarchy = self._facts[self._file]
+        if hierarchy.body is None:
+            return INCONSISTENT
+        above = closure(hierarchy.body)
+        types = {
+            individual: set().union(*(above.get(name, {name}) for name in names))
+            for individual, names in direct.items()
+        }
+        return self._qualified(rows.realisation(types), hierarchy.doubt)
+
+    def _classification(self) -> rustdl.Classification:
+        return rustdl.classify(self._file, per_pair_timeout_ms=0, global_timeout_ms=0)
+
+    def _taxonomy(self, result: rustdl.Classification) -> Answer:
+        if result.inconsistent:
+            return INCONSISTENT
+        superclasses = {name: [NOTHING] for name in result.unsatisfiable}
+        for name in result.classes:
+            if name not in superclasses:
+                superclasses[name] = result.direct_subsumers(name) + result.equivalent_classes(name)
+        gaps = ("wedge_hierarchy_blind", "wedge_clauses_refused")
+        complete = result.complete and not any(getattr(result, gap, False) for gap in gaps)
+        doubt = "" if complete else "rustdl says that it may have missed subsumptions."
+        return self._qualified(taxonomy(superclasses), doubt)
+
+    def _qualified(self, answer: Answer, doubt: str = "") -> Answer:
+        return Answer(answer.value, answer.count, answer.body, self._dropped or doubt)
+
+
+def _refuse_built_in(iri: str) -> None:
+    if iri in (THING, NOTHING):
+        raise UnsupportedError("rustdl takes only the ontology's own classes.")

@@ -1,0 +1,1 @@
+"""The kinds of engine, each declared once. `registry.KINDS` has them all."""

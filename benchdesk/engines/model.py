@@ -1,0 +1,89 @@
+"""An engine, and the declaration of a kind of engine."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from benchdesk.engines.protocol import Request
+from benchdesk.inputs.conjunctive import Entities
+from benchdesk.plan.fields import Field, Values
+from benchdesk.plan.files import locate
+
+_COMMON = (
+    Field("description", "text", "Description", "A note for yourself."),
+    Field(
+        "family",
+        "text",
+        "Family",
+        "Engines that share their code, such as two versions, have one vote between them.",
+    ),
+    Field(
+        "python",
+        "path",
+        "Python",
+        "The interpreter of another environment, in which the engine is installed.",
+        runs_code=True,
+    ),
+)
+
+
+@dataclass(frozen=True)
+class Abilities:
+    tasks: frozenset[str]
+    syntaxes: tuple[str, ...] = ()  # those it reads, the best first
+    infers: bool = False  # it reasons over OWL axioms, as opposed to storing triples
+    adds: bool = True  # a second load adds to the first, so files need not be merged for it
+    serves: bool = False  # starting it starts a server, which the user may start and stop by hand
+
+
+@dataclass(frozen=True)
+class EngineKind:
+    name: str
+    title: str
+    help: str
+    adapter: str  # `module:Class`, imported in the worker only
+    abilities: Callable[["Engine"], Abilities]
+    own_fields: tuple[Field, ...] = ()
+    # A request in the engine's own terms. Raises `UnsupportedError` if there are none for it.
+    translate: Callable[["Engine", Request, Entities], Request] = field(
+        default=lambda engine, request, entities: request
+    )
+
+    @cached_property
+    def fields(self) -> dict[str, Field]:
+        return {each.name: each for each in (*self.own_fields, *_COMMON)}
+
+
+@dataclass(frozen=True)
+class Engine:
+    name: str
+    kind: EngineKind
+    values: Values
+    folder: Path  # what its paths are relative to
+
+    def get(self, name: str) -> Any:
+        declared = self.kind.fields[name]
+        value = declared.read(self.values)
+        if declared.type == "paths":
+            return [self._located(entry) for entry in value]
+        return self._located(value) if declared.type == "path" and value else value
+
+    def _located(self, entry: str) -> str:
+        return entry if entry.startswith("package:") else str(locate(entry, self.folder))
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {name: self.get(name) for name in self.kind.fields}
+
+    @cached_property
+    def abilities(self) -> Abilities:
+        return self.kind.abilities(self)
+
+    @property
+    def family(self) -> str:
+        return str(self.values.get("family") or self.values.get("factory") or self.kind.name)
+
+    def can(self, task: str) -> bool:
+        return task == "program" or task in self.abilities.tasks
