@@ -1,0 +1,17 @@
+"""`benchdesk check`."""
+
+from argparse import Namespace
+
+from benchdesk.cli.main import BAD_INPUT
+from benchdesk.run.job import open_job
+from benchdesk.units import counted
+
+
+def main(arguments: Namespace) -> int:
+    job = open_job(arguments.file, arguments.engine)
+    for problem in job.problems:
+        print(problem.describe(arguments.file))
+    errors, warnings = len(job.errors), len(job.problems) - len(job.errors)
+    found = [counted(n, noun) for n, noun in ((errors, "error"), (warnings, "warning")) if n]
+    print(f"{' and '.join(found) or 'No problems'}.", "" if errors else f"{job.size_text}.")
+    return BAD_INPUT if errors else 0

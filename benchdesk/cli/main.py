@@ -1,0 +1,94 @@
+"""The command line. Only what a command needs is imported, and only once it is chosen."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from benchdesk import __version__
+from benchdesk.errors import BenchdeskError, nearest
+from benchdesk.export.formats import FORMATS
+
+BAD_INPUT = 2
+INTERRUPTED = 130
+
+
+def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
+    parser = argparse.ArgumentParser(
+        prog="benchdesk",
+        usage="benchdesk [FILE]\n       benchdesk COMMAND ...",
+        description="Benchmark OWL reasoners and RDF stores. With no command, open the window, "
+        "on a benchmark (.ben) or a run (.benrun) if one is named.",
+    )
+    parser.add_argument("--version", action="version", version=f"benchdesk {__version__}")
+    commands = parser.add_subparsers(dest="command", title="commands", metavar="", prog="benchdesk")
+
+    def command(name: str, purpose: str, usage: str | None = None) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=purpose, description=purpose, usage=usage)
+
+    run = command("run", "run a benchmark and show a summary")
+    check = command("check", "list every problem of a benchmark")
+    for each in (run, check):
+        each.add_argument("file", type=Path, metavar="FILE.ben")
+    time = command(
+        "time",
+        "time one step or one program",
+        "benchdesk time [options] --engine NAME --load FILE STEP [ARGUMENT]\n"
+        "       benchdesk time [options] -- PROGRAM [ARGUMENT ...]",
+    )
+    for each in (run, check, time):
+        each.add_argument(
+            "--engine",
+            action="append",
+            default=[],
+            metavar="NAME",
+            help="use this engine; give it once for each",
+        )
+    for each in (run, time):
+        each.add_argument("--out", type=Path, metavar="RUN", help="the run file to create")
+    time.add_argument("--load", action="append", default=[], metavar="FILE", help="load this first")
+    time.add_argument("--runs", default="5", metavar="N", help="repetitions (5)")
+    time.add_argument("--warmup", metavar="N", help="warm-ups (1 for a step, 0 for a program)")
+    time.add_argument("--timeout", default="60 s", metavar="TIME", help="limit for each (60 s)")
+    time.add_argument("--cold", action="store_true", help="a new process for every repetition")
+    time.add_argument("words", nargs="+", help=argparse.SUPPRESS)
+
+    export = command("export", "write a run in another format")
+    export.add_argument("run", type=Path, metavar="RUN")
+    for name, declared in FORMATS.items():
+        export.add_argument(f"--{name}", type=Path, metavar="PATH", help=declared.help)
+
+    engines = command("engines", "list or test engines").add_subparsers(
+        dest="action", required=True
+    )
+    engines.add_parser("list", help="show the engines that a benchmark can name")
+    engines.add_parser("test", help="try an engine on a tiny task").add_argument("name")
+    return parser, list(commands.choices)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    parser, commands = _parser()
+    try:
+        if words and (words[0] in commands or words[0].startswith("-")):
+            parsed = parser.parse_args(words)
+            return int(import_module(f"benchdesk.cli.{parsed.command}").main(parsed))
+        if words and not Path(words[0]).is_file():
+            meant = nearest(words[0], commands)
+            advice = f"Did you mean '{meant}'?" if meant else "See benchdesk --help."
+            raise BenchdeskError(f"There is no file or command {words[0]}. {advice}")
+        if len(words) > 1:
+            raise BenchdeskError("The window opens one file. See benchdesk --help.")
+        from benchdesk.cli.window import open_window
+
+        return open_window(Path(words[0]) if words else None)
+    except BenchdeskError as error:
+        print(error, file=sys.stderr)
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0

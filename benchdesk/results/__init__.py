@@ -1,0 +1,1 @@
+"""The run file, and the summaries and plot descriptions drawn from it."""

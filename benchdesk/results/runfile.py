@@ -1,0 +1,50 @@
+"""The .benrun format: one SQLite file."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from benchdesk.errors import BenchdeskError
+
+SUFFIX = ".benrun"
+FORMAT = 1
+APPLICATION_ID = 0x42454E52  # BENR
+SCHEMA = f"""
+PRAGMA application_id = {APPLICATION_ID};
+PRAGMA user_version = {FORMAT};
+CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+CREATE TABLE engines (id INTEGER PRIMARY KEY, name, kind, family, infers, options, version);
+CREATE TABLE actions (
+    id INTEGER PRIMARY KEY, sequence, step, task, label, input, query, command, timeout_s,
+    loaded_bytes, one_answer);
+CREATE TABLE measurements (
+    engine, action, repetition, warmup, status, wall_s, cpu_s, peak_bytes, base_bytes, reported_s,
+    answer, answer_count, doubted, message, launch, at_s);
+CREATE TABLE sent (engine, action, text, PRIMARY KEY (engine, action));
+CREATE TABLE logs (measurement INTEGER PRIMARY KEY, text);
+CREATE TABLE answers (digest TEXT PRIMARY KEY, body BLOB);
+CREATE TABLE inputs (path TEXT PRIMARY KEY, sha256, size, syntax);
+CREATE TABLE events (at_s, engine, what, seconds);
+"""
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """A run file as it is at one moment, even while it is being written."""
+    if not path.is_file():
+        raise BenchdeskError(f"There is no run {path}.")
+    try:
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
+            database.execute("PRAGMA trusted_schema = OFF")
+            database.execute("BEGIN")
+            if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+                raise BenchdeskError(f"{path} is not a benchdesk run.")
+            if (version := database.execute("PRAGMA user_version").fetchone()[0]) != FORMAT:
+                raise BenchdeskError(
+                    f"{path} has format {version}, and this benchdesk reads format {FORMAT}. "
+                    "Open it with a newer benchdesk."
+                )
+            yield database
+    except (sqlite3.Error, ValueError, TypeError, KeyError) as error:
+        raise BenchdeskError(f"{path} is damaged, or is not a benchdesk run: {error}.") from error

@@ -1,0 +1,88 @@
+"""One engine's part in a run: its turns, and what follows from its failures."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+from benchdesk.engines.protocol import Outcome, Request, Status
+from benchdesk.plan.expand import Action, Sequence
+from benchdesk.plan.kinds import KINDS
+from benchdesk.plan.model import Benchmark
+from benchdesk.run.driver import Driver
+
+Requests = list[Request | Outcome]
+
+
+class Lane:
+    def __init__(self, driver: Driver, benchmark: Benchmark) -> None:
+        self.driver = driver
+        self._cold = benchmark.get("mode") == "cold"
+        self._warmups = 0 if self._cold else benchmark.get("warmup")
+        self._stops = benchmark.get("on-timeout") == "stop"
+        self.retired = ""  # why the engine does no more
+        self._passes: Counter[tuple[int, int]] = Counter()  # by launch and sequence
+        self._failing: set[int] = set()
+
+    def turn(
+        self, sequence: Sequence, requests: Requests, warmup: bool, begin: Callable[[Action], None]
+    ) -> Iterator[tuple[Action, Outcome]]:
+        """Take the engine through a sequence from a fresh start."""
+        self.driver.rewind()
+        blocked = lacking = ""
+        for action, request in zip(sequence, requests, strict=True):
+            if isinstance(request, Outcome) and request.status == Status.UNSUPPORTED:
+                outcome = request
+            elif self.retired or blocked:
+                outcome = Outcome(Status.SKIPPED, self.retired or blocked)
+            elif isinstance(request, Outcome):
+                outcome = request
+            else:
+                begin(action)
+                outcome = self._perform(action, request, sequence, requests, warmup)
+            if outcome.status == Status.OK and lacking:
+                outcome = replace(outcome, message=f"{lacking} {outcome.message}".strip())
+            elif outcome.status != Status.OK and not blocked:
+                failure = f"step {action.step}, {action.task} ({outcome.status})"
+                if KINDS[action.task].changes_data or outcome.status == Status.SKIPPED:
+                    blocked = f"Skipped after {failure}."
+                elif action.task in ("classify", "realise", "optimise"):
+                    lacking = f"Measured without {failure}."
+            yield action, outcome
+        self._passes[self.driver.launches, sequence[0].index] += 1
+        if self._cold:
+            self.driver.session.close()
+        elif self.driver.session.alive:
+            self.driver.session.settle()
+
+    def _perform(
+        self, action: Action, request: Request, sequence: Sequence, requests: Requests, warmup: bool
+    ) -> Outcome:
+        while True:
+            started = self.driver.start()
+            if started.status != Status.OK:
+                self.retired = started.message
+                return started
+            key = (self.driver.launches, sequence[0].index)
+            if warmup or self._passes[key] >= self._warmups:
+                break
+            self._rehearse(sequence, requests)
+            self._passes[key] += 1
+        outcome = self.driver.perform(request, action.timeout)
+        if outcome.status != Status.OK:
+            self._failing.add(action.index)
+        if outcome.status == Status.TIMEOUT and self._stops:
+            self.retired = f"This engine was stopped after the timeout in step {action.step}."
+        return outcome
+
+    def _rehearse(self, sequence: Sequence, requests: Requests) -> None:
+        """Warm a restarted engine up again, unrecorded, or its times would be cold ones."""
+        done = self.driver.done
+        self.driver.rewind()
+        for action, request in zip(sequence, requests, strict=True):
+            if isinstance(request, Request) and action.index not in self._failing:
+                if self.driver.perform(request, action.timeout).status == Status.OK:
+                    continue
+                self._failing.add(action.index)
+            if KINDS[action.task].changes_data or not self.driver.session.alive:
+                break
+        self.driver.rewind(done)

@@ -1,0 +1,219 @@
+"""Run a job: round by round, sequence by sequence, with the engines taking turns."""
+
+import json
+import math
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+from benchdesk import __version__
+from benchdesk.engines.protocol import Outcome, Request
+from benchdesk.errors import BenchdeskError
+from benchdesk.inputs.preparer import Preparer, Source
+from benchdesk.plan.expand import Action
+from benchdesk.plan.model import StepPath
+from benchdesk.plan.sparql import has_one_answer
+from benchdesk.process.child import StoppedError
+from benchdesk.results import machine
+from benchdesk.results.records import ActionRecord, EngineRecord, Event, InputRecord, Measurement
+from benchdesk.results.writer import RunWriter
+from benchdesk.run.driver import Driver
+from benchdesk.run.job import Job
+from benchdesk.run.lane import Lane, Requests
+from benchdesk.run.requests import Translator
+
+
+class Progress(NamedTuple):
+    done: int
+    total: int
+    text: str  # what is being done now
+    path: StepPath = ()
+
+
+class Turn(NamedTuple):
+    warmup: bool
+    repetition: int
+    sequence: int
+    engine: int
+
+
+def schedule(warmups: int, repetitions: int, sequences: int, engines: int) -> Iterator[Turn]:
+    """Engines alternate, and take it in turns to go first, so that drift favours none."""
+    for number in range(warmups + repetitions):
+        warmup = number < warmups
+        repetition = number + 1 - (0 if warmup else warmups)
+        for sequence in range(sequences):
+            for place in range(engines):
+                yield Turn(warmup, repetition, sequence, (place + number + sequence) % engines)
+
+
+def run(
+    job: Job,
+    path: Path,
+    stop: threading.Event | None = None,
+    report: Callable[[Progress], None] = lambda progress: None,
+) -> str:
+    """Run `job` into a new run file. Return how it ended: finished or stopped."""
+    if job.errors:
+        file = job.benchmark.path or job.benchmark.name
+        raise BenchdeskError("\n".join(problem.describe(file) for problem in job.errors))
+    return _Runner(job, path, stop or threading.Event(), report).run()
+
+
+class _Runner:
+    def __init__(
+        self, job: Job, path: Path, stop: threading.Event, report: Callable[[Progress], None]
+    ) -> None:
+        self._job, self._stop, self._report = job, stop, report
+        self._began = time.monotonic()
+        self._done, self._total = 0, job.measurements
+        memory = job.benchmark.get("memory") or machine.default_memory_limit()
+        self._writer = RunWriter(path, _facts(job, memory), _engines(job), _actions(job))
+        self._preparer = Preparer(stop)
+        self._translator = Translator(self._preparer, job.benchmark.folder, self._used)
+        self._lanes = [
+            Lane(Driver(engine, stop, memory, partial(self._event, engine.name)), job.benchmark)
+            for engine in job.engines
+        ]
+        self._requests: dict[tuple[int, int], Requests] = {}
+        self._hashes: dict[str, str] = {}
+        self._versions: dict[int, str] = {}
+
+    def run(self) -> str:
+        benchmark, state = self._job.benchmark, "failed"
+        rounds = benchmark.get("warmup"), benchmark.get("repetitions")
+        try:
+            for turn in schedule(*rounds, len(self._job.sequences), len(self._lanes)):
+                self._take(turn)
+            state = "finished"
+        except StoppedError:
+            state = "stopped"
+        finally:
+            self._preparer.close()
+            for lane in self._lanes:
+                lane.driver.session.close()
+            self._writer.close({"state": state, "seconds": time.monotonic() - self._began})
+        self._report(Progress(self._done, self._total, state.capitalize()))
+        return state
+
+    def _take(self, turn: Turn) -> None:
+        lane, engine = self._lanes[turn.engine], self._job.engines[turn.engine]
+        sequence = self._job.sequences[turn.sequence]
+        round_name = f"{'Warm-up' if turn.warmup else 'Repetition'} {turn.repetition}"
+
+        def begin(action: Action) -> None:
+            what = " ".join(filter(None, (action.task, action.query, action.input)))
+            text = f"{round_name} · {engine.name} · {what}"
+            self._report(Progress(self._done, self._total, text, action.path))
+
+        for action, outcome in lane.turn(sequence, self._prepared(turn), turn.warmup, begin):
+            if self._versions.get(turn.engine, "") != (version := lane.driver.session.version):
+                self._versions[turn.engine] = version
+                self._writer.set_version(turn.engine, version)
+            self._record(turn, action, outcome)
+            if self._stop.is_set():
+                raise StoppedError
+
+    def _prepared(self, turn: Turn) -> Requests:
+        """Made once, so that every repetition gets the same bytes whatever becomes of the file."""
+        key = (turn.sequence, turn.engine)
+        if key not in self._requests:
+            engine, sequence = self._job.engines[turn.engine], self._job.sequences[turn.sequence]
+            what = f"{sequence[0].input or 'steps'} for {engine.name}"
+            self._report(Progress(self._done, self._total, f"Preparing {what}", sequence[0].path))
+            began = time.monotonic()
+            requests = self._requests[key] = self._translator.translate(sequence, engine)
+            self._writer.add_sent(
+                (turn.engine, action.index, request.argument)
+                for action, request in zip(sequence, requests, strict=True)
+                if isinstance(request, Request)
+                and action.task != "load"
+                and request.argument != action.argument
+            )
+            given = {each.syntax for each in requests if not isinstance(each, Outcome)} - {""}
+            if given:
+                what = f"prepare {sequence[0].input} as {', '.join(sorted(given))}"
+                self._event(engine.name, what, time.monotonic() - began)
+            if len(self._requests) == len(self._job.sequences) * len(self._lanes):
+                self._preparer.close()
+        return self._requests[key]
+
+    def _used(self, sources: Iterable[Source]) -> None:
+        for source in sources:
+            if source.path not in self._hashes:
+                self._writer.add_inputs([InputRecord(*source)])
+            if self._hashes.setdefault(source.path, source.sha256) != source.sha256:
+                raise BenchdeskError(f"{source.path} was changed during the run.")
+
+    def _event(self, engine: str, what: str, seconds: float) -> None:
+        self._writer.add_event(Event(time.monotonic() - self._began, engine, what, seconds))
+
+    def _record(self, turn: Turn, action: Action, outcome: Outcome) -> None:
+        answer = outcome.answer
+        measurement = Measurement(
+            turn.engine,
+            action.index,
+            turn.repetition,
+            turn.warmup,
+            outcome.status,
+            *outcome.timing,
+            reported_s=answer.reported_s,
+            answer=answer.value,
+            answer_count=answer.count,
+            doubted=bool(answer.doubt),
+            message=outcome.message,
+            launch=self._lanes[turn.engine].driver.launches,
+            at_s=time.monotonic() - self._began,
+        )
+        self._writer.add(measurement, answer.body, outcome.log)
+        self._done += 1
+
+
+def _facts(job: Job, memory: int) -> dict[str, object]:
+    benchmark, owner = job.benchmark, psutil.Process()
+    return {
+        "name": benchmark.name,
+        "benchdesk": __version__,
+        "benchmark": benchmark.text,
+        "folder": str(benchmark.folder),
+        "started": datetime.now().astimezone().isoformat(timespec="seconds"),
+        "state": "running",
+        "owner": [owner.pid, owner.create_time()],
+        "planned": job.measurements,
+        "machine": machine.describe(),
+        "memory_limit_bytes": memory,
+        **{name: benchmark.get(name) for name in ("mode", "warmup", "repetitions", "on-timeout")},
+    }
+
+
+def _engines(job: Job) -> Iterator[EngineRecord]:
+    for number, engine in enumerate(job.engines):
+        infers, options = engine.abilities.infers, json.dumps(engine.values)
+        yield EngineRecord(number, engine.name, engine.kind.name, engine.family, infers, options)
+
+
+def _actions(job: Job) -> Iterator[ActionRecord]:
+    for number, sequence in enumerate(job.sequences):
+        loaded = 0
+        for action in sequence:
+            if action.task == "load":
+                loaded += Path(action.argument).stat().st_size
+            yield ActionRecord(
+                action.index,
+                number,
+                action.step,
+                action.task,
+                action.label,
+                action.input,
+                action.query,
+                action.command,
+                None if math.isinf(action.timeout) else action.timeout,
+                loaded,
+                action.task != "query" or has_one_answer(action.argument),
+            )

@@ -1,0 +1,55 @@
+"""Try an engine on a tiny task whose answer is known."""
+
+import threading
+from dataclasses import dataclass
+
+from benchdesk.engines.model import Engine
+from benchdesk.engines.protocol import Outcome, Status
+from benchdesk.inputs.preparer import Preparer
+from benchdesk.paths import bundled
+from benchdesk.plan.expand import expand
+from benchdesk.plan.model import Benchmark, Step
+from benchdesk.results.machine import default_memory_limit
+from benchdesk.results.summary import describe_answer
+from benchdesk.run.driver import Driver
+from benchdesk.run.requests import Translator
+from benchdesk.units import format_seconds
+
+LIMIT_SECONDS = 30
+_QUERY = "SELECT ?plant WHERE { ?plant a <http://example.org/seedling#Sundew> }"
+# The first that an engine can do, with its answer's count on seedling.ttl.
+_TASKS = ((Step("classify"), 3), (Step("query", {"query": _QUERY}), 2), (Step("consistency"), None))
+
+
+@dataclass(frozen=True)
+class Report:
+    passed: bool
+    version: str
+    text: str
+    log: str = ""
+
+
+def try_engine(engine: Engine, stop: threading.Event) -> Report:
+    step, count = next((task for task in _TASKS if engine.can(task[0].kind)), _TASKS[0])
+    load = Step("load", {"load": str(bundled("resources", "samples", "seedling.ttl"))})
+    (sequence,) = expand(Benchmark(steps=(load, step))).sequences
+    preparer, driver = Preparer(stop), Driver(engine, stop, default_memory_limit())
+    try:
+        translator = Translator(preparer, engine.folder, lambda sources: None)
+        for request in translator.translate(sequence, engine):
+            outcome = (
+                request if isinstance(request, Outcome) else driver.perform(request, LIMIT_SECONDS)
+            )
+            if outcome.status != Status.OK:
+                return Report(False, driver.session.version, outcome.message, outcome.log)
+    finally:
+        preparer.close()
+        driver.session.close()
+    answer = outcome.answer
+    passed = answer.count == count and answer.value not in ("false", "inconsistent", "")
+    text = (
+        f"{step.kind} took {format_seconds(outcome.timing.wall_s)} and gave "
+        f"{describe_answer(step.kind, answer.value, answer.count) or 'no answer'}, "
+        f"which is {'right' if passed else 'wrong'}."
+    )
+    return Report(passed, driver.session.version, text, outcome.log)
