@@ -1,6 +1,6 @@
 """An engine, and the declaration of a kind of engine."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -24,6 +24,20 @@ _COMMON = (
         "path",
         "Python",
         "The interpreter of another environment, in which the engine is installed.",
+        runs_code=True,
+    ),
+    Field(
+        "ssh",
+        "text",
+        "SSH host",
+        "Run the engine on this machine: a host, user@host, or a name in your SSH configuration.",
+        runs_code=True,
+    ),
+    Field(
+        "remote-python",
+        "text",
+        "Python on the SSH host",
+        "The interpreter there that runs the engine.",
         runs_code=True,
     ),
 )
@@ -50,6 +64,8 @@ class EngineKind:
     translate: Callable[["Engine", Request, Entities], Request] = field(
         default=lambda engine, request, entities: request
     )
+    # What keeps an engine of this kind from running: each a message and its fix.
+    problems: Callable[["Engine"], Iterable[tuple[str, str]]] = field(default=lambda engine: ())
 
     @cached_property
     def fields(self) -> dict[str, Field]:
@@ -62,6 +78,7 @@ class Engine:
     kind: EngineKind
     values: Values
     folder: Path  # what its paths are relative to
+    mode: str = "warm"  # that of the benchmark in which it runs
 
     def get(self, name: str) -> Any:
         declared = self.kind.fields[name]
@@ -75,7 +92,9 @@ class Engine:
 
     @property
     def options(self) -> dict[str, Any]:
-        return {name: self.get(name) for name in self.kind.fields}
+        """What its adapter is given."""
+        declared = {name: self.get(name) for name in self.kind.fields}
+        return {"mode": self.mode, "folder": str(self.folder), **declared}
 
     @cached_property
     def abilities(self) -> Abilities:

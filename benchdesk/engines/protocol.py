@@ -25,6 +25,7 @@ class Request(NamedTuple):
     title: str = ""  # the user's name for a file
     folder: str = ""  # where a program starts
     detail: str = ""  # what the adapter needs beyond `argument`, which is shown to the user
+    timeout: float = 0  # the limit in seconds at which the worker is ended; 0 for none
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Keep one engine in the state that its steps so far have built, even across its death."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterable
@@ -48,12 +49,16 @@ class Driver:
             outcome = self._restore()
             if outcome.status != Status.OK:
                 return outcome
-        outcome = self.session.perform(request, timeout, body=body)
+        outcome = self._send(request, timeout, body)
         if outcome.status == Status.OK:
             self.done.append((request, timeout))
         elif outcome.status != Status.UNSUPPORTED:
             self._in_step = False  # it may have done half of it
         return outcome
+
+    def _send(self, request: Request, timeout: float, body: bool = False) -> Outcome:
+        limited = request._replace(timeout=0 if math.isinf(timeout) else timeout)
+        return self.session.perform(limited, timeout, body=body)
 
     def _restore(self) -> Outcome:
         if self.session.alive:
@@ -64,7 +69,7 @@ class Driver:
                 return outcome
         began = time.monotonic()
         for request, timeout in self.done:
-            outcome = self.session.perform(request, timeout * _REPLAY_SLACK)
+            outcome = self._send(request, timeout * _REPLAY_SLACK)
             if outcome.status != Status.OK:
                 message = f"The earlier '{request.task}' could not be redone. {outcome.message}"
                 return replace(outcome, status=Status.SKIPPED, message=message)

@@ -1,7 +1,7 @@
 """A benchmark together with its engines, checked and ready to run."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from benchdesk.engines import catalogue
@@ -81,6 +81,13 @@ def _timed_kinds(benchmark: Benchmark) -> set[str]:
     return {kind for kind in kinds if kind in KINDS and KINDS[kind].timed}
 
 
+def _mode(benchmark: Benchmark) -> str:
+    try:
+        return str(benchmark.get("mode"))
+    except ValueError:  # reported by the checks
+        return "warm"
+
+
 def _engines(benchmark: Benchmark, chosen: Sequence[str]) -> tuple[list[Engine], list[Problem]]:
     defined = {ref.name: ref for ref in benchmark.engines}
     refs = [defined.get(name, EngineRef(name)) for name in chosen] or benchmark.engines
@@ -101,7 +108,11 @@ def _engines(benchmark: Benchmark, chosen: Sequence[str]) -> tuple[list[Engine],
         if engine.name in engines:
             fix = f"Remove one, or name it: {{name: again, preset: {engine.name}}}."
             problems.append(Problem(ref.line, f"The engine {ref.name} is listed twice.", fix))
-        engines[engine.name] = engine
+        engine = engines[engine.name] = replace(engine, mode=_mode(benchmark))
+        problems += [
+            Problem(ref.line or benchmark.line("engines"), f"Engine {ref.name}: {message}", fix)
+            for message, fix in engine.kind.problems(engine)
+        ]
     return list(engines.values()), problems
 
 

@@ -30,6 +30,8 @@ class Report:
 
 
 def try_engine(engine: Engine, stop: threading.Event) -> Report:
+    if problems := [" ".join(problem) for problem in engine.kind.problems(engine)]:
+        return Report(False, "", " ".join(problems))
     step, count = next((task for task in _TASKS if engine.can(task[0].kind)), _TASKS[0])
     load = Step("load", {"load": str(bundled("resources", "samples", "seedling.ttl"))})
     (sequence,) = expand(Benchmark(steps=(load, step))).sequences
