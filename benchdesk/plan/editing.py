@@ -1,15 +1,13 @@
 """The edits that can be made to a list of steps. Each returns a new list and what to select."""
 
-import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from benchdesk.plan import reader, sparql, writer
-from benchdesk.plan.expand import VARIABLE, loop_variables
-from benchdesk.plan.fields import Field, Value, Values
-from benchdesk.plan.files import locate
+from benchdesk.plan import reader, writer
+from benchdesk.plan.expand import loop_variables
+from benchdesk.plan.fields import Value, Values
 from benchdesk.plan.kinds import KINDS
 from benchdesk.plan.model import Benchmark, Problem, Step, StepPath
 
@@ -181,14 +179,6 @@ def cure(steps: Steps, problem: Problem) -> Edit:
     return put(steps, path, remedy.step)
 
 
-def up_to(steps: Steps, path: StepPath) -> Steps:
-    """What runs until the step at `path` has run once."""
-    step = steps[path[0]]
-    if path[1:]:
-        step = replace(step, steps=up_to(step.steps, path[1:]))
-    return (*steps[: path[0]], step)
-
-
 def variables(steps: Steps, path: StepPath) -> list[str]:
     """What the loops around a place offer, the innermost first."""
     loops = (at(steps, path[:depth]) for depth in range(len(path) - 1, 0, -1))
@@ -206,19 +196,9 @@ def new_step(kind: str, offered: Sequence[str]) -> Step:
     return Step(kind, {kind: defaults[kind]} if kind in defaults else {})
 
 
-def relative(path: Path, folder: Path) -> str:
-    try:
-        return Path(os.path.relpath(path, folder)).as_posix()
-    except ValueError:  # on another drive
-        return path.as_posix()
-
-
-def step_for(path: Path, folder: Path) -> Step:
-    """What a dropped file or folder most likely means."""
-    entry = relative(path, folder)
+def step_for(path: Path, entry: str) -> Step:
+    """What a dropped file or folder most likely means. `entry` is how to name it."""
     suffixes = [each.suffix.lower() for each in (path.iterdir() if path.is_dir() else [path])]
-    if path.is_dir():
-        entry += "/"
     if 2 * sum(suffix in QUERY_SUFFIXES for suffix in suffixes) > len(suffixes):
         return Step("query", {"query": entry})
     if set(suffixes) == {".ru"}:
@@ -228,44 +208,18 @@ def step_for(path: Path, folder: Path) -> Step:
     return Step("load", {"load": entry})
 
 
-def rebased_values(values: Values, fields: dict[str, Field], old: Path, new: Path) -> Values:
-    """With every relative path leading from `new` to where it led from `old`."""
-
-    def moved(entry: str, field: Field) -> str:
-        if field.type == "words":
-            is_path = entry.startswith(("./", "../"))
-        else:
-            is_path = field.type in ("files", "paths", "path", "sparql") and not sparql.is_text(
-                entry
-            )
-        fixed = VARIABLE.match(entry) or entry.startswith(("~", "package:"))
-        if not is_path or fixed or Path(entry).is_absolute():
-            return entry
-        text = relative(locate(entry, old), new) + "/" * entry.endswith("/")
-        return f"./{text}" if field.type == "words" and not text.startswith("../") else text
-
-    result = dict(values)
-    for name, value in values.items():
-        if field := fields.get(name):
-            entries = field.read(values) if field.type == "words" else value
-            if isinstance(entries, str):
-                result[name] = moved(entries, field)
-            elif (each := tuple(moved(entry, field) for entry in entries)) != entries:
-                result[name] = each
-    return result
+def append_with_needs(steps: Steps, needs: Sequence[Step], step: Step) -> Edit:
+    """Add `step` at the end, after whatever of `needs` the last steps have not done already."""
+    start = max((n + 1 for n, each in enumerate(steps) if each.kind == "reset"), default=0)
+    done = [each for each in steps[start:] if builds_state(each)]
+    wanted = [each for each in needs if builds_state(each)]
+    new = wanted[len(done) :] if wanted[: len(done)] == done else [Step("reset"), *wanted]
+    return insert(steps, (len(steps),), [*new, step])
 
 
-def rebased(steps: Steps, old: Path, new: Path) -> Steps:
-    return tuple(
-        replace(
-            step,
-            values=rebased_values(step.values, KINDS[step.kind].fields, old, new),
-            steps=rebased(step.steps, old, new),
-        )
-        if step.kind in KINDS
-        else step
-        for step in steps
-    )
+def builds_state(step: Step) -> bool:
+    """As opposed to asking about the state."""
+    return step.kind not in ("query", "instances", "satisfiable") and not step.disabled
 
 
 def to_text(steps: Sequence[Step]) -> str:

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from benchdesk.paths import bundled
 from benchdesk.plan import editing, reader, writer
 from benchdesk.plan.model import Benchmark, EngineRef, Step, walk
+from benchdesk.plan.rebasing import Rebaser
 from tests.plan.edits import random_edit
 
 TEXT = """\
@@ -149,7 +150,7 @@ def test_paths_follow_a_benchmark_to_another_folder(tmp_path):
         Step("query", {"query": ("q/", "ASK { ?s <a/b> ?o }")}),
         Step("program", {"program": "./run --fast"}),
     )
-    moved = editing.rebased(steps, tmp_path / "old", tmp_path / "new")
+    moved = Rebaser(tmp_path / "old", tmp_path / "new").steps(steps)
     assert [value for _, step in walk(moved) for value in step.values.values()] == [
         "../old/data/*.owl",
         "$file",

@@ -1,0 +1,294 @@
+"""The main window: a rail of screens, the top bar, the menus, and starting a run."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
+from PySide6.QtGui import (
+    QAction,
+    QActionGroup,
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QKeySequence,
+)
+from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QStackedWidget, QWidget
+
+from benchdesk.gui import dialogs, home, theme
+from benchdesk.gui.background import Background
+from benchdesk.gui.document import Document
+from benchdesk.gui.engine_list import EngineList
+from benchdesk.gui.filing import Filing
+from benchdesk.gui.launcher import Launcher
+from benchdesk.gui.running import Running
+from benchdesk.gui.top_bar import TopBar
+from benchdesk.gui.widgets import Banner, action, column, framed, offer, row, tool
+from benchdesk.plan import editing
+from benchdesk.plan.model import EngineRef
+
+if TYPE_CHECKING:
+    from benchdesk.run.console import Entry
+
+_Key = QKeySequence.StandardKey
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAcceptDrops(True)
+        self.document, self.running = Document(self), Running(self)
+        self.banner = Banner()
+        self.filing = Filing(self, self.document, self.banner)
+        self.launcher = Launcher(self, self.document, self.running, self.banner)
+        self.engines = EngineList(self, self.launcher.is_free)
+        self.top_bar = TopBar(
+            self.document,
+            self.running,
+            self.engines,
+            self.launcher.run_or_stop,
+            lambda: self.go_to("engines"),
+        )
+        self._stack = QStackedWidget()
+        # Each screen is imported and built when it is first shown, so the window appears sooner.
+        self._makers: dict[str, Callable[[], QWidget]] = {
+            "home": self._home,
+            "design": self._design,
+            "console": self._console,
+            "results": self._results,
+            "engines": self._engines,
+        }
+        self.screens: dict[str, Any] = {}
+        self.places = {
+            name: action(self, name.title(), partial(self.go_to, name), f"Ctrl+{number}", name)
+            for number, name in enumerate(self._makers, 1)
+        }
+        self._menus()
+        body = column(self.top_bar, self.banner, self._stack, spacing=0, grow=self._stack)
+        self.setCentralWidget(framed(row(self._rail(), body, spacing=0, grow=body)))
+        for signal in (self.document.changed, self.document.history.cleanChanged):
+            signal.connect(self._show_title)
+        self.engines.changed.connect(self.document.check)
+        self.running.finished.connect(self._finished)
+        self.launcher.blocked.connect(lambda problem: self.go_to("design").view.reveal(problem))
+        self.resize(1280, 720)
+        if isinstance(geometry := dialogs.settings().value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+
+    def begin(self, file: Path | None) -> None:
+        recovered = (file is None or file.suffix == ".benrun") and self.document.recover()
+        if not recovered:
+            self.document.new()
+        self.go_to("design" if recovered else "home")
+        if recovered:
+            self.banner.announce("This work was not saved when benchdesk last ended, and is back.")
+        if file:
+            self.open(file)
+
+    def _rail(self) -> QWidget:
+        group = QActionGroup(self)
+        self.rail = {}
+        for name, place in self.places.items():
+            place.setCheckable(True)
+            group.addAction(place)
+            made = self.rail[name] = tool(place)
+            made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            made.setIconSize(QSize(22, 22))
+        return framed(column(*self.rail.values(), None, margin=6, spacing=4), "rail")
+
+    def _menus(self) -> None:
+        history = self.document.history
+        self.undo = action(self, "&Undo", history.undo, _Key.Undo, "undo")
+        self.redo = action(self, "&Redo", history.redo, "Ctrl+Shift+Z", "redo")
+        self.redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
+        for each, signal in (
+            (self.undo, history.canUndoChanged),
+            (self.redo, history.canRedoChanged),
+        ):
+            each.setEnabled(False)
+            signal.connect(each.setEnabled)
+        file = self.menuBar().addMenu("&File")
+        file.addAction(action(self, "&New", self.new, _Key.New))
+        patterns = file.addMenu("Start from a &pattern")
+        for path, name, _ in home.patterns():
+            offer(patterns, name, self.new, path)
+        file.addAction(action(self, "&Open…", self.open, _Key.Open, "open"))
+        recent = file.addMenu("Open &recent")
+        recent.aboutToShow.connect(lambda: self._offer_recent(recent))
+        file.addSeparator()
+        file.addAction(action(self, "&Save", self.filing.save, _Key.Save, "save"))
+        file.addAction(action(self, "Save &as…", self.filing.save_as, "Ctrl+Shift+S"))
+        file.addSeparator()
+        file.addAction(action(self, "Run or s&top", self.launcher.run_or_stop, "Ctrl+R", "run"))
+        file.addAction(action(self, "&Quit", self.close, "Ctrl+Q"))
+        self._edit_menu = self.menuBar().addMenu("&Edit")
+        self._edit_menu.addActions([self.undo, self.redo])
+        view = self.menuBar().addMenu("&View")
+        view.addActions(list(self.places.values()))
+        view.addSeparator()
+        looks = QActionGroup(self)
+        for choice in theme.CHOICES:
+            look = QAction(f"{choice.title()} colours", looks, checkable=True)
+            look.setChecked(choice == dialogs.settings().value("theme", "system"))
+            look.triggered.connect(lambda _=False, choice=choice: self._choose_theme(choice))
+        view.addActions(looks.actions())
+
+    def _offer_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in home.recent()[:12]:
+            offer(menu, path.name, self.open, path)
+        if menu.isEmpty():
+            menu.addAction("None yet").setEnabled(False)
+
+    @staticmethod
+    def _choose_theme(choice: str) -> None:
+        dialogs.settings().setValue("theme", choice)
+        theme.apply(choice)
+
+    def go_to(self, name: str) -> Any:
+        if name not in self.screens:
+            self.screens[name] = self._makers[name]()
+            self._stack.addWidget(self.screens[name])
+            for splitter in self.screens[name].findChildren(QSplitter):
+                if isinstance(
+                    sizes := dialogs.settings().value(f"split/{splitter.objectName()}"), QByteArray
+                ):
+                    splitter.restoreState(sizes)
+        screen = self.screens[name]
+        self.places[name].setChecked(True)
+        self._stack.setCurrentWidget(screen)
+        screen.setFocus()
+        if name == "results" and self.running.active and self.running.out.exists():
+            screen.open(self.running.out)
+        return screen
+
+    def _home(self) -> QWidget:
+        screen = home.HomeScreen()
+        screen.example_wanted.connect(self.run_example)
+        screen.new_wanted.connect(self.new)
+        screen.open_wanted.connect(self.open)
+        return screen
+
+    def _design(self) -> QWidget:
+        from benchdesk.gui.design.screen import DesignScreen
+
+        screen = DesignScreen(
+            self.document, self.running, self.launcher.may_run, (self.undo, self.redo)
+        )
+        self._edit_menu.addSeparator()
+        self._edit_menu.addActions([screen.add_action, screen.try_action])
+        screen.commands.fill(self._edit_menu)
+        self.document.show(self.document.state)
+        return screen
+
+    def _console(self) -> QWidget:
+        from benchdesk.gui.console.screen import ConsoleScreen
+
+        screen = ConsoleScreen(self.engines)
+        screen.keep_wanted.connect(self._keep)
+        return screen
+
+    def _results(self) -> QWidget:
+        from benchdesk.gui.results.screen import ResultsScreen
+
+        screen = ResultsScreen()
+        screen.example_wanted.connect(self.run_example)
+        return screen
+
+    def _engines(self) -> QWidget:
+        from benchdesk.gui.engines.screen import EnginesScreen
+
+        return EnginesScreen(self.engines, self.running)
+
+    def new(self, pattern: Path | None = None) -> None:
+        if self.filing.new(pattern):
+            self.go_to("design")
+
+    def open(self, path: Path | None = None) -> None:
+        kinds = "Benchmarks and runs (*.ben *.benrun);;All files (*)"
+        for chosen in [path] if path else dialogs.choose_file(self, "Open", kinds):
+            if chosen.suffix == ".benrun":
+                self.go_to("results").open(chosen)
+            elif self.filing.open(chosen):
+                self.go_to("design")
+
+    def run_example(self) -> None:
+        if self.launcher.is_free() and self.filing.new(home.EXAMPLE):
+            self.go_to("design")
+            self.launcher.run_or_stop()
+
+    def _keep(self, entry: "Entry") -> None:
+        from benchdesk.plan.rebasing import Rebaser
+
+        document, benchmark = self.document, self.document.benchmark
+        rebaser = Rebaser(Path.cwd(), benchmark.folder, absolute_too=document.path is not None)
+        *needs, step = rebaser.steps((*entry.before, entry.step))
+        edit = editing.append_with_needs(benchmark.steps, needs, step)
+        # An empty benchmark's engine is only a suggestion.
+        refs = {ref.name: ref for ref in benchmark.engines if benchmark.steps}
+        refs |= {t.engine: EngineRef(t.engine) for t in entry.trials if t.engine not in refs}
+        document.change(
+            "Add from the console",
+            replace(benchmark, steps=edit.steps, engines=tuple(refs.values())),
+        )
+        document.select(edit.selection[-1:] if not document.state.unread else [])
+        self.go_to("design")
+
+    def _finished(self, error: str) -> None:
+        if error:
+            self.banner.announce(error)
+        if not self.running.out.exists():
+            return
+        out = self.running.out
+        # Whoever has gone on to other work is not pulled away from it.
+        if (
+            self.launcher.edited_since_start
+            or self.places["console"].isChecked()
+            or self.places["engines"].isChecked()
+        ):
+            self.banner.announce(
+                error or "The run has ended.", {"Show the results": lambda: self.open(out)}
+            )
+        else:
+            self.open(out)
+
+    def _show_title(self) -> None:
+        name = self.document.path.name if self.document.path else self.document.benchmark.name
+        self.setWindowTitle(f"{name}[*] – benchdesk")
+        self.setWindowModified(self.document.modified)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow():
+            self.document.check()  # files may have come or gone meanwhile
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(
+            any(url.path().endswith((".ben", ".benrun")) for url in event.mimeData().urls())
+        )
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open(Path(event.mimeData().urls()[0].toLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        detail = "What has been measured is kept."
+        busy = self.running.active and not dialogs.ask(
+            self, "A run is going on.", detail, "Stop and quit"
+        )
+        if busy or not self.filing.may_discard():
+            event.ignore()
+            return
+        settings = dialogs.settings()
+        settings.setValue("geometry", self.saveGeometry())
+        for splitter in self.findChildren(QSplitter):
+            settings.setValue(f"split/{splitter.objectName()}", splitter.saveState())
+        self.shut_down()
+
+    def shut_down(self) -> None:
+        """End every process and thread that the window has started."""
+        self.running.blockSignals(True)
+        self.running.stop(wait=True)
+        for background in self.findChildren(Background):
+            background.close()
+        self.document.history.blockSignals(True)  # it signals as it is destroyed
