@@ -10,6 +10,7 @@ from benchdesk.engines.protocol import Request
 from benchdesk.inputs.conjunctive import Entities
 from benchdesk.plan.fields import Field, Values
 from benchdesk.plan.files import locate
+from benchdesk.plan.kinds import KINDS
 
 _COMMON = (
     Field("description", "text", "Description", "A note for yourself."),
@@ -50,6 +51,8 @@ class Abilities:
     infers: bool = False  # it reasons over OWL axioms, as opposed to storing triples
     adds: bool = True  # a second load adds to the first, so files need not be merged for it
     serves: bool = False  # starting it starts a server, which the user may start and stop by hand
+    holds_data: bool = False  # it is a server with data of its own, which can be asked as it is
+    cancels: bool = True  # its work ends with the worker, so a timeout leaves it idle
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,7 @@ class Engine:
     values: Values
     folder: Path  # what its paths are relative to
     mode: str = "warm"  # that of the benchmark in which it runs
+    planned: frozenset[str] = frozenset(KINDS)  # the kinds of step in that benchmark
 
     def get(self, name: str) -> Any:
         declared = self.kind.fields[name]
@@ -94,7 +98,8 @@ class Engine:
     def options(self) -> dict[str, Any]:
         """What its adapter is given."""
         declared = {name: self.get(name) for name in self.kind.fields}
-        return {"mode": self.mode, "folder": str(self.folder), **declared}
+        setting = {"mode": self.mode, "folder": str(self.folder), "planned": sorted(self.planned)}
+        return setting | declared
 
     @cached_property
     def abilities(self) -> Abilities:

@@ -18,6 +18,19 @@ class Status(StrEnum):
     SKIPPED = "skipped"
 
 
+# A worker that is only a client says this for a peak that it cannot see. For none at all, its
+# owner would put the worker's own.
+UNSEEN_PEAK = 0
+
+
+class StepError(Exception):
+    """A failure for which the adapter knows a better status than `error`."""
+
+    def __init__(self, status: Status, message: str) -> None:
+        super().__init__(message)
+        self.status = status
+
+
 class Request(NamedTuple):
     task: str
     argument: str = ""  # a prepared file, SPARQL, a class's IRI or a command line

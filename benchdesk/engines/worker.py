@@ -1,27 +1,42 @@
 """The process in which one engine lives. It imports the standard library and that engine only."""
 
 import importlib
+import sys
 import traceback
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from benchdesk.answers.answer import Answer
 from benchdesk.engines.adapters.base import Adapter
-from benchdesk.engines.protocol import Request, Status
+from benchdesk.engines.protocol import UNSEEN_PEAK, Request, Status, StepError
 from benchdesk.errors import BenchdeskError, UnsupportedError
-from benchdesk.process.clock import Clock
+from benchdesk.process import launch
+from benchdesk.process.clock import Clock, Timing
+from benchdesk.process.meters import Meter
 from benchdesk.process.serve import Message, Send, serve, settle
+
+if TYPE_CHECKING:
+    from benchdesk.process.relay import Relay
+
+_INNER = "--private-network"
 
 
 class Worker:
-    def __init__(self) -> None:
+    def __init__(self, private: bool | None = None) -> None:
+        """`private` is whether it got a network of its own, if it asked for one."""
+        self._private = private
+        self._inner: Relay | None = None
         self._adapter = Adapter({}, None)
         self._sent: set[str] = set()
 
     def handle(self, message: Message, send: Send) -> Message:
+        if self._inner:
+            return self._inner.call(message, send)
         try:
             reply = getattr(self, message.pop("do"))(send, **message)
         except UnsupportedError as error:
             return {"status": Status.UNSUPPORTED, "message": str(error)}
+        except StepError as error:
+            return {"status": error.status, "message": str(error)}
         except BenchdeskError as error:
             return {"status": Status.ERROR, "message": str(error)}
         except BaseException as error:  # a Rust panic is no Exception
@@ -30,11 +45,26 @@ class Worker:
             return {"status": status, "message": text}
         return {"status": Status.OK, **reply}
 
-    def start(self, _: Send, adapter: str, options: dict[str, Any], memory: int | None) -> Message:
+    def start(
+        self, send: Send, adapter: str, options: dict[str, Any], memory: int | None
+    ) -> Message:
         module, name = adapter.split(":")
-        self._adapter = getattr(importlib.import_module(module), name)(options, memory)
+        given = {**options, "private-network": self._private}
+        self._adapter = getattr(importlib.import_module(module), name)(given, memory)
+        if self._private is None and getattr(self._adapter, "wants_private_network", False):
+            from benchdesk.process.relay import Relay
+
+            # Only a new process can leave the network. Programs that it starts find the server.
+            self._inner = Relay(launch.command(__name__, _INNER))
+            request = {"do": "start", "adapter": adapter, "options": options, "memory": memory}
+            return self._inner.call(request, send)
         self._adapter.start()
         return {"version": self._adapter.version(), "address": self._adapter.address}
+
+    @property
+    def _meter(self) -> Meter | None:
+        """That of an engine which lives outside this process."""
+        return getattr(self._adapter, "meter", None)
 
     def reset(self, send: Send) -> Message:
         self._adapter.reset()
@@ -43,12 +73,20 @@ class Worker:
     def settle(self, _: Send) -> Message:
         if self._adapter.works_in_background:
             settle()
+        if self._meter:
+            self._meter.settle()
         return {}
 
-    def step(self, send: Send, request: list[str], body: bool) -> Message:
+    def step(self, send: Send, request: list[Any], body: bool) -> Message:
         """Sends the timing as soon as the clock stops, so that no limit covers the read-out."""
         asked = Request(*request)
-        clock = Clock(lambda timing: send({"timing": timing}))
+
+        def stopped(timing: Timing) -> None:
+            if self._meter and timing.peak_bytes is None:
+                timing = timing._replace(peak_bytes=UNSEEN_PEAK)
+            send({"timing": timing})
+
+        clock = Clock(stopped, self._meter)
         answer: Answer = getattr(self._adapter, asked.task)(asked, clock)
         fields = vars(answer).copy()
         if not body and answer.value in self._sent:
@@ -58,4 +96,9 @@ class Worker:
 
 
 def main() -> None:
-    serve(Worker().handle)
+    private = None
+    if _INNER in sys.argv:
+        from benchdesk.process import network
+
+        private = network.go_private()
+    serve(Worker(private).handle)

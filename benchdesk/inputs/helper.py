@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from benchdesk.errors import BenchdeskError
-from benchdesk.inputs import cache, imports, rdf, snapshot, syntax
+from benchdesk.inputs import cache, imports, krss, rdf, snapshot, spellout, syntax
 from benchdesk.inputs.snapshot import Snapshot
 from benchdesk.process.serve import Message, Send, serve, settle
 
@@ -39,6 +39,10 @@ class Helper:
     def prepare(self, paths: list[str], syntaxes: list[str], axioms: bool) -> Message:
         """One file with the content of `paths`, for an engine that reads `syntaxes`."""
         sources = [self.take(Path(path)) for path in paths]
+        if any(source.syntax == "krss" for source in sources):
+            return _as_krss(sources, syntaxes)
+        in_full = syntax.SPELT_OUT in syntaxes
+        syntaxes = ["owlxml" if name == syntax.SPELT_OUT else name for name in syntaxes]
         if axioms:
             kinds = self._company_kinds()
             sources = imports.closure(sources, self.take, self._company)
@@ -54,6 +58,8 @@ class Helper:
         if not whole or made["syntax"] not in syntaxes:
             key = ["convert", [part["file"] for part in parts], syntaxes]
             made = cache.remember(key, lambda file: _convert(parts, sources, syntaxes, file))
+        if made["syntax"] == "owlxml" and (in_full or made is not parts[0]):
+            made = _spelt_out(made)
         return {"file": made["file"], "syntax": made["syntax"], "sources": _describe(sources)}
 
     def entities(self, paths: list[str]) -> Message:
@@ -101,6 +107,24 @@ class Helper:
         return made or asdict(source)
 
 
+def _as_krss(sources: list[Snapshot], syntaxes: list[str]) -> Message:
+    """The last file alone: an engine that reads KRSS adds it to those before."""
+    title = next(source.title for source in sources if source.syntax == "krss")
+    if "krss" not in syntaxes:
+        raise BenchdeskError(f"{title} is KRSS, which this engine does not read.")
+    if any(source.syntax != "krss" for source in sources):
+        raise BenchdeskError(f"{title} is KRSS, which cannot be loaded together with OWL.")
+    return {"file": sources[-1].file, "syntax": "krss", "sources": _describe(sources)}
+
+
+def _spelt_out(part: Made) -> Made:
+    def make(file: Path) -> Made:
+        spellout.spell_out(part["file"], file)
+        return {"syntax": "owlxml"}
+
+    return cache.remember(["in full", part["file"]], make)
+
+
 def _convert(parts: list[Made], sources: list[Snapshot], syntaxes: list[str], file: Path) -> Made:
     rdf_syntaxes = [name for name in syntaxes if syntax.SYNTAXES[name].rdf]
     if len(parts) == 1 and sources[0].is_rdf and rdf_syntaxes:
@@ -124,6 +148,9 @@ def _entities(source: Snapshot) -> list[tuple[str, str, str]]:
     def make(_: Path) -> Made:
         if source.is_rdf:
             return {"entities": rdf.entities(source.file, source.syntax)}
+        if source.syntax == "krss":
+            names = krss.class_names(Path(source.file).read_text("utf-8"), source.title)
+            return {"entities": [(name, "class", name.strip("|")) for name in sorted(names)]}
         from benchdesk.inputs import owlconvert
 
         return {"entities": owlconvert.entities((source.file, source.syntax, source.title))}

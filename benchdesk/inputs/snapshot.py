@@ -14,7 +14,7 @@ from typing import IO, Any
 from lxml import etree
 
 from benchdesk.errors import BenchdeskError
-from benchdesk.inputs import cache, rdf, syntax
+from benchdesk.inputs import cache, krss, rdf, syntax
 from benchdesk.inputs.owlxml import ELEMENTS
 
 MAX_BYTES = 64 << 30
@@ -87,7 +87,7 @@ def _clean(path: Path, target: Path) -> dict[str, Any]:
             return _xml(stream, path, target)
         text = io.TextIOWrapper(stream, "utf-8-sig", newline="")
         try:
-            return (_turtle if kind == "turtle" else _owl_text)(text, kind, path, target)
+            return {"turtle": _turtle, "krss": _krss}.get(kind, _owl_text)(text, kind, path, target)
         except UnicodeDecodeError as error:
             near = error.object[max(0, error.start - 20) : error.start + 5]
             raise BenchdeskError(
@@ -126,16 +126,25 @@ def _xml(stream: "io.BufferedReader[_Bounded]", path: Path, target: Path) -> dic
     }
 
 
-def _turtle(text: IO[str], kind: str, path: Path, target: Path) -> dict[str, Any]:
+def _krss(stream: IO[str], kind: str, path: Path, target: Path) -> dict[str, Any]:
+    """Racer would keep the forms that come before a break."""
+    text = stream.read()
+    if not sum(1 for _ in krss.forms(text, path.name)):
+        raise BenchdeskError(f"{path.name} holds nothing but comments.")
+    target.write_text(text, "utf-8", newline="")
+    return {"syntax": kind, "names": [], "imports": []}
+
+
+def _turtle(stream: IO[str], kind: str, path: Path, target: Path) -> dict[str, Any]:
     base = f"@base <{path.as_uri()}> . "  # on the first line, so that line numbers hold
     with target.open("w", encoding="utf-8", newline="") as copy:
-        first = text.read(_BLOCK)
+        first = stream.read(_BLOCK)
         if not re.match(_N_TRIPLES, first[: first.rfind("\n") + 1] or first):
             copy.write(base)
         else:
             kind = "ntriples"
         copy.write(first)
-        while block := text.read(_BLOCK):
+        while block := stream.read(_BLOCK):
             copy.write(block)
     return rdf.survey(target, kind, path.name)
 

@@ -28,13 +28,17 @@ SYNTAXES = {
     "functional": Syntax("functional syntax", ".ofn"),
     "manchester": Syntax("Manchester syntax", ".omn"),
     "obo": Syntax("OBO", ".obo"),
+    "krss": Syntax("KRSS", ".racer"),
 }
+# An engine that names this among its syntaxes gets OWL/XML with every IRI written in full.
+SPELT_OUT = "owlxml-in-full"
 
 _OPENINGS = {
     "xml": r"<[?!]|<[\w.-]+(:[\w.-]+)?\s+[\w:.-]+\s*=",
     "functional": r"(Prefix|Ontology)\s*\(",
     "manchester": r"(Prefix|Ontology|Class|ObjectProperty|Individual):\s",
     "obo": r"format-version:|\[(Term|Typedef)\]",
+    "krss": r";|\(\s*[\w|]",
     "turtle": r"(?i:@?(prefix|base))[\s<:]"
     r"|<[^\s<>]*>\s*(<[^\s<>/]*[:/#]|<\w*>\s|a\s)|_:|\[\s*[]<a]",
 }
@@ -62,7 +66,7 @@ def unreadable(path: Path, error: Exception) -> BenchdeskError:
 
 def sniff(path: Path) -> str:
     """A key of `SYNTAXES`, or `xml`. N-Triples passes for Turtle here."""
-    text = re.sub(r"(?:\s+|[#!].*)*+", "", head(path), count=1)
+    text = re.sub(r"(?:\s+|(?s:#\|.*?\|#)|[#!].*)*+", "", head(path), count=1)
     if not text:
         raise BenchdeskError(f"{path.name} is empty.")
     for name, opening in _OPENINGS.items():

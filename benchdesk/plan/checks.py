@@ -1,5 +1,6 @@
 """Everything that can be wrong with a benchmark, whatever its engines."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -9,9 +10,20 @@ from benchdesk.plan.fields import Field, Values, canonical_name
 from benchdesk.plan.kinds import KINDS, SETTINGS
 from benchdesk.plan.model import Benchmark, Problem, Remedy, Step, StepPath, walk
 
+# In an address, or as a setting. A run keeps the benchmark's whole text, comments included.
+PASSWORD = re.compile(
+    r"://[^\s/@:]*:[^\s/]+@|[?&](password|access[-_]token)=\w"
+    r"|(?:^[\s-]*|[{,]\s*)[\"']?password[\"']?:\s",
+    re.IGNORECASE,
+)
+PASSWORD_FIX = "Remove it. Give the engine a user, and keep the password in the keyring."
 
-def check(benchmark: Benchmark) -> Expansion:
-    """The benchmark's actions, as far as they can be worked out, with every problem found."""
+
+def check(benchmark: Benchmark, *, holding: bool = False) -> Expansion:
+    """The benchmark's actions, as far as they can be worked out, with every problem found.
+
+    With `holding`, the engines have data of their own, so a benchmark need not load any.
+    """
     problems = [
         Problem(benchmark.line(name), message, fix)
         for name, message, fix in value_problems(benchmark.settings, SETTINGS, "steps", "engines")
@@ -22,7 +34,14 @@ def check(benchmark: Benchmark) -> Expansion:
         problems += found
         if any(problem.error for problem in found):
             faulty.add(path)
-    problems += _order_problems(benchmark.steps)
+    kinds = (KINDS.get(step.kind) for _, step in walk(benchmark.steps, disabled=False))
+    if not holding or any(kind and kind.changes_data for kind in kinds):
+        problems += _order_problems(benchmark.steps)
+    problems += [
+        Problem(number, "This line holds a password.", PASSWORD_FIX)
+        for number, line in enumerate(benchmark.text.split("\n"), 1)
+        if PASSWORD.search(line)
+    ]
     expansion = expand(benchmark, frozenset(faulty))
     expansion.problems += problems
     if not expansion.sequences and not any(problem.error for problem in expansion.problems):

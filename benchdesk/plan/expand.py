@@ -208,11 +208,19 @@ class _Unroller:
             return [("", str(file)) for entry in value for file in self._find(_fill(entry, scope))]
         if declared.type == "sparql":
             return [found for entry in value for found in self._sparql(step.kind, entry, scope)]
+        if step.kind == "command":
+            return self._commands(value, scope)
         if declared.type == "words":
             words = [_fill(word, scope, strict=False) for word in value]
             return [(Path(words[0]).name, shlex.join(words))]
         value = _fill(value, scope, strict=False).strip()
         return [(re.split("[#/]", value.strip("<>"))[-1] or value, value)]
+
+    def _commands(self, entry: str, scope: dict[str, str]) -> list[tuple[str, str]]:
+        if entry.lstrip().startswith(("(", "<", ";")) or sparql.is_text(entry):
+            return [("", entry.strip())]
+        found = self._find(_fill(entry, scope), lists=False)
+        return [(file.name, read_text(file, MAX_QUERY_BYTES).strip()) for file in found]
 
     def _find(self, entry: str, *, lists: bool = True) -> list[Path]:
         if entry in self._walked:

@@ -94,6 +94,24 @@ _KINDS = (
         "Let the engine prepare for queries, in whatever way it has.",
     ),
     StepKind(
+        "command",
+        "Send command",
+        "Send the command {command}",
+        "Send a server commands in its own language: Racer's, OWLlink or SPARQL.",
+        (
+            Field(
+                "command",
+                "text",
+                "Commands",
+                "The commands, or the files that hold them. Each file is timed as one.",
+                required=True,
+                runs_code=True,
+            ),
+        ),
+        needs_data=False,
+        changes_data=True,
+    ),
+    StepKind(
         "program",
         "Run program",
         "Run the program {program}",

@@ -3,10 +3,11 @@
 import os
 import subprocess
 from collections.abc import Callable, Sequence
-from time import perf_counter, process_time
+from time import perf_counter
 from typing import IO, NamedTuple
 
 from benchdesk.process import system
+from benchdesk.process.meters import Meter, OwnMeter
 
 _FLOOR_MARGIN = 1 << 20  # the kernel counts resident pages in batches
 
@@ -21,20 +22,18 @@ class Timing(NamedTuple):
 class Clock:
     """`with clock:` around the engine's work, and around nothing else."""
 
-    def __init__(self, stopped: Callable[[Timing], None]) -> None:
-        self._stopped = stopped
+    def __init__(self, stopped: Callable[[Timing], None], meter: Meter | None = None) -> None:
+        """`meter` is that of the engine, where it lives outside this process."""
+        self._stopped, self._meter = stopped, meter or OwnMeter()
         self._pid = os.getpid()
 
     def __enter__(self) -> None:
-        system.forget_peak(self._pid)
-        self._base = system.peak_bytes(self._pid)
-        self._cpu = process_time()
+        self._meter.begin()
         self._wall = perf_counter()
 
     def __exit__(self, *exception: object) -> None:
         wall = perf_counter() - self._wall
-        cpu = process_time() - self._cpu
-        self._stopped(Timing(wall, cpu, system.peak_bytes(self._pid), self._base))
+        self._stopped(Timing(wall, *self._meter.end()))
 
     def run(self, command: Sequence[str], folder: str, output: IO[bytes]) -> int:
         """Time another program from its start to its end, and return its exit status."""

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from benchdesk.engines.model import Engine
-from benchdesk.engines.protocol import Outcome, Request, Status
+from benchdesk.engines.protocol import UNSEEN_PEAK, Outcome, Request, Status
 from benchdesk.engines.session import Session
 
 Done = tuple[Request, float]  # a request that succeeded, with its time limit
@@ -26,6 +26,7 @@ class Driver:
         """`untimed` hears of starts and replays, and of how long they took."""
         self.session = Session(engine, stop, memory)
         self.launches = 0
+        self.abandoned = False  # a server was left with work that nothing can stop
         self.done: list[Done] = []
         self._in_step = False  # whether the engine's state is that of `done`
         self._untimed = untimed
@@ -58,7 +59,14 @@ class Driver:
 
     def _send(self, request: Request, timeout: float, body: bool = False) -> Outcome:
         limited = request._replace(timeout=0 if math.isinf(timeout) else timeout)
-        return self.session.perform(limited, timeout, body=body)
+        outcome = self.session.perform(limited, timeout, body=body)
+        if outcome.status in (Status.CRASHED, Status.TIMEOUT):
+            self.session.close()  # the worker may have outlived its server or its connection
+        if outcome.status == Status.TIMEOUT and request.task != "program":
+            self.abandoned = not self.session.engine.abilities.cancels
+        if outcome.timing.peak_bytes == UNSEEN_PEAK:
+            return replace(outcome, timing=outcome.timing._replace(peak_bytes=None))
+        return outcome
 
     def _restore(self) -> Outcome:
         if self.session.alive:

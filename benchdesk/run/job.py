@@ -61,8 +61,9 @@ def make_job(
     """Check a benchmark. `unread` is what the reader found; `chosen` replaces its engines."""
     if unread and benchmark.node is None:
         return Job(benchmark, [], [], list(unread))
-    expansion = checks.check(benchmark)
     engines, problems = _engines(benchmark, chosen)
+    holding = bool(engines) and all(engine.abilities.holds_data for engine in engines)
+    expansion = checks.check(benchmark, holding=holding)
     if not problems:
         problems += _ability_problems(benchmark, engines, blocking=not chosen)
         problems += _query_problems(benchmark, engines, expansion, blocking=not chosen)
@@ -108,7 +109,8 @@ def _engines(benchmark: Benchmark, chosen: Sequence[str]) -> tuple[list[Engine],
         if engine.name in engines:
             fix = f"Remove one, or name it: {{name: again, preset: {engine.name}}}."
             problems.append(Problem(ref.line, f"The engine {ref.name} is listed twice.", fix))
-        engine = engines[engine.name] = replace(engine, mode=_mode(benchmark))
+        planned = frozenset(_timed_kinds(benchmark))
+        engine = engines[engine.name] = replace(engine, mode=_mode(benchmark), planned=planned)
         problems += [
             Problem(ref.line or benchmark.line("engines"), f"Engine {ref.name}: {message}", fix)
             for message, fix in engine.kind.problems(engine)

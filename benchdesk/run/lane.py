@@ -67,11 +67,22 @@ class Lane:
                 break
             self._rehearse(sequence, requests)
             self._passes[key] += 1
-        outcome = self.driver.perform(request, action.timeout)
+            if self.retired:
+                return Outcome(Status.SKIPPED, self.retired)
+        outcome = self._attempt(action, request)
         if outcome.status != Status.OK:
             self._failing.add(action.index)
         if outcome.status == Status.TIMEOUT and self._stops:
             self.retired = f"This engine was stopped after the timeout in step {action.step}."
+        return outcome
+
+    def _attempt(self, action: Action, request: Request) -> Outcome:
+        outcome = self.driver.perform(request, action.timeout)
+        if self.driver.abandoned:
+            self.retired = (
+                f"The server may still be at work on step {action.step}, which would slow all "
+                "that follows. If it drops a request whose client is gone, set cancels: true."
+            )
         return outcome
 
     def _rehearse(self, sequence: Sequence, requests: Requests) -> None:
@@ -80,7 +91,7 @@ class Lane:
         self.driver.rewind()
         for action, request in zip(sequence, requests, strict=True):
             if isinstance(request, Request) and action.index not in self._failing:
-                if self.driver.perform(request, action.timeout).status == Status.OK:
+                if self._attempt(action, request).status == Status.OK:
                     continue
                 self._failing.add(action.index)
             if KINDS[action.task].changes_data or not self.driver.session.alive:

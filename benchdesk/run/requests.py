@@ -8,6 +8,7 @@ from benchdesk.engines.model import Engine
 from benchdesk.engines.protocol import Outcome, Request, Status
 from benchdesk.errors import BenchdeskError, UnsupportedError
 from benchdesk.inputs.preparer import Entity, Preparer, Source, find_class
+from benchdesk.inputs.syntax import sniff
 from benchdesk.plan.expand import Action, Sequence
 from benchdesk.plan.kinds import KINDS
 
@@ -45,6 +46,8 @@ class Translator:
             raise UnsupportedError(f"{engine.name} cannot do '{action.task}'.")
         if action.task == "load":
             able = engine.abilities
+            if "krss" not in able.syntaxes and sniff(Path(action.argument)) == "krss":
+                raise UnsupportedError(f"{action.input} is KRSS, which {engine.name} cannot read.")
             paths = loaded[-1:] if able.adds else loaded
             prepared = self._preparer.prepare(paths, company, able.syntaxes, able.infers)
             self._used(prepared.sources)

@@ -198,6 +198,11 @@ def _engines(job: Job) -> Iterator[EngineRecord]:
         yield EngineRecord(number, engine.name, engine.kind.name, engine.family, infers, options)
 
 
+def _has_one_answer(action: Action) -> bool:
+    """Replies to commands are compared as text, in which the order means nothing."""
+    return has_one_answer(action.argument) if action.task == "query" else action.task != "command"
+
+
 def _actions(job: Job) -> Iterator[ActionRecord]:
     for number, sequence in enumerate(job.sequences):
         loaded = 0
@@ -215,5 +220,5 @@ def _actions(job: Job) -> Iterator[ActionRecord]:
                 action.command,
                 None if math.isinf(action.timeout) else action.timeout,
                 loaded,
-                action.task != "query" or has_one_answer(action.argument),
+                _has_one_answer(action),
             )

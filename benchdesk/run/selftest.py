@@ -1,8 +1,9 @@
 """Try an engine on a tiny task whose answer is known."""
 
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from benchdesk.engines.adapters.served import program_of
 from benchdesk.engines.model import Engine
 from benchdesk.engines.protocol import Outcome, Status
 from benchdesk.inputs.preparer import Preparer
@@ -29,9 +30,26 @@ class Report:
     log: str = ""
 
 
+def _greet(engine: Engine, stop: threading.Event) -> Report:
+    driver = Driver(engine, stop, None)
+    try:
+        outcome = driver.start()
+    finally:
+        driver.session.close()
+    passed = outcome.status == Status.OK
+    text = f"it answers at {driver.session.address}. Its data was left alone."
+    return Report(passed, driver.session.version, text if passed else outcome.message, outcome.log)
+
+
 def try_engine(engine: Engine, stop: threading.Event) -> Report:
+    # Trying a server that is not ours must never cost its data, whatever the user has allowed.
+    shared = "may-clear" in engine.kind.fields and not program_of(engine.options)
+    if shared:
+        engine = replace(engine, planned=frozenset())
     if problems := [" ".join(problem) for problem in engine.kind.problems(engine)]:
         return Report(False, "", " ".join(problems))
+    if shared:
+        return _greet(engine, stop)
     step, count = next((task for task in _TASKS if engine.can(task[0].kind)), _TASKS[0])
     load = Step("load", {"load": str(bundled("resources", "samples", "seedling.ttl"))})
     (sequence,) = expand(Benchmark(steps=(load, step))).sequences
