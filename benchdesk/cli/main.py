@@ -60,12 +60,41 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     for name, declared in FORMATS.items():
         export.add_argument(f"--{name}", type=Path, metavar="PATH", help=declared.help)
 
-    engines = command("engines", "list or test engines").add_subparsers(
-        dest="action", required=True
-    )
-    engines.add_parser("list", help="show the engines that a benchmark can name")
-    engines.add_parser("test", help="try an engine on a tiny task").add_argument("name")
+    _add_engine_actions(command("engines", "list, test, install or remove engines"))
     return parser, list(commands.choices)
+
+
+def _add_engine_actions(engines: argparse.ArgumentParser) -> None:
+    actions = engines.add_subparsers(dest="action", required=True)
+    actions.add_parser("list", help="show the engines that a benchmark can name")
+    actions.add_parser("test", help="try an engine on a tiny task").add_argument("name")
+    install = actions.add_parser(
+        "install",
+        help="install a preset, another version or a build",
+        usage="benchdesk engines install NAME[==VERSION]\n"
+        "       benchdesk engines install KIND --from PATH [options]\n"
+        "       benchdesk engines install KIND --git REPOSITORY [options]",
+    )
+    install.add_argument("wanted", metavar="NAME", help="such as elk, or oxigraph==0.4.11")
+    build = install.add_argument_group("a build, of a kind such as rdflib, owlapi or jena")
+    build.add_argument(
+        "--from",
+        dest="paths",
+        action="extend",
+        nargs="+",
+        default=[],
+        metavar="PATH",
+        help="a project's folder or a wheel; or jars, as files, folders or patterns",
+    )
+    for option, value, purpose in (
+        ("--git", "REPOSITORY", "clone this first; --from is then relative to it"),
+        ("--commit", "COMMIT", "a commit, branch or tag of the repository (HEAD)"),
+        ("--build", "COMMAND", "a line of the shell that makes the build"),
+        ("--factory", "CLASS", "the reasoner's factory, if the jars hold several"),
+        ("--name", "NAME", "the new engine's name"),
+    ):
+        build.add_argument(option, default="", metavar=value, help=purpose)
+    actions.add_parser("remove", help="remove an engine that you added").add_argument("name")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -5,12 +5,15 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from benchdesk.engines import factories
+from benchdesk.engines.install import places
 from benchdesk.engines.kinds.registry import KINDS
 from benchdesk.engines.model import Engine
 from benchdesk.errors import BenchdeskError, nearest
 from benchdesk.paths import bundled, home, write_text
 from benchdesk.plan import reader, writer
 from benchdesk.plan.checks import value_problems
+from benchdesk.plan.fields import Value
 from benchdesk.plan.files import natural_key
 from benchdesk.plan.model import Benchmark, EngineRef, Problem
 
@@ -25,9 +28,14 @@ def settings_file() -> Path:
     return home("engines.yaml")
 
 
-@cache
 def presets() -> dict[str, Engine]:
-    files = sorted(bundled("servers").glob("*.yaml"), key=natural_key)
+    return _presets(home())
+
+
+@cache
+def _presets(_: Path) -> dict[str, Engine]:
+    """For each home, since that is where the presets that are installed on demand lead."""
+    files = sorted(bundled("servers").glob("*.yaml"), key=lambda file: natural_key(file.stem))
     return {engine.name: engine for file in files for engine in _read(file, {})}
 
 
@@ -86,7 +94,19 @@ def resolve(ref: EngineRef, engines: dict[str, Engine], folder: Path) -> Engine:
     ]
     if problems:
         raise EngineError(problems)
+    if "factory" in ref.values and not ref.values.get("family"):
+        # Or a HermiT that is added from its jars would be a second vote for HermiT's answers.
+        values["family"] = factories.family(str(values["factory"]))
+    if "jars" in values:
+        values["jars"] = _with_folders(values["jars"])
     return Engine(ref.name, kind, values, folder)
+
+
+def _with_folders(jars: Value) -> Value:
+    if isinstance(jars, tuple):
+        return tuple(str(_with_folders(entry)) for entry in jars)
+    name = jars.removeprefix(places.PREFIX)
+    return jars if name == jars else str(places.folder_of(name))
 
 
 def _unknown(ref: EngineRef, what: str, name: str, names: list[str]) -> EngineError:

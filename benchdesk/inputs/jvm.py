@@ -4,8 +4,10 @@ import glob
 import importlib.util
 import os
 import re
+import zipfile
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from benchdesk.errors import BenchdeskError
 from benchdesk.process.serve import scratch
@@ -23,8 +25,8 @@ def find_jars(patterns: Iterable[str]) -> list[str]:
                 raise BenchdeskError(f"The Python package {inside[1]} is not installed.")
             place = f"{glob.escape(str(Path(spec.origin).parent))}/{inside[2]}"
         elif Path(pattern).exists():
-            place = glob.escape(pattern) + ("/*.jar" if Path(pattern).is_dir() else "")
-        found = sorted(glob.glob(place))  # noqa: PTH207
+            place = glob.escape(pattern) + ("/**/*.jar" if Path(pattern).is_dir() else "")
+        found = sorted(glob.glob(place, recursive=True))  # noqa: PTH207
         if not found:
             raise BenchdeskError(f"There are no jars at {pattern}.")
         jars += found
@@ -47,6 +49,7 @@ def start(jars: Iterable[str], options: Iterable[str] = (), memory: int | None =
         f"-XX:ErrorFile={scratch() / 'crash.log'}",
         f"-Djava.io.tmpdir={scratch()}",
         "-Djava.awt.headless=true",
+        "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",  # ELK would report each stage on the clock
         "--enable-native-access=ALL-UNNAMED",
         "--sun-misc-unsafe-memory-access=allow",
         *options,
@@ -54,6 +57,32 @@ def start(jars: Iterable[str], options: Iterable[str] = (), memory: int | None =
         classpath=find_jars(jars),
         convertStrings=True,
     )
+
+
+def version_of(java_class: Any, names: Iterable[str]) -> str:
+    """The version of the library that has one of `names`, from the jar that a class came from.
+
+    A jar may bundle many libraries, so its own version counts only if it has such a name too.
+    """
+    import jpype
+
+    source = java_class.getProtectionDomain().getCodeSource().getLocation().toURI()
+    jar = Path(jpype.JClass("java.io.File")(source).getPath())
+    wanted = set(names)
+
+    def named(text: str) -> bool:
+        return text in wanted or not wanted.isdisjoint(re.split(r"[\W_]", text.lower()))
+
+    versions = set()
+    with zipfile.ZipFile(jar) as archive:
+        for entry in archive.namelist():
+            maven = re.fullmatch(r"META-INF/maven/[^/]+/([^/]+)/pom\.properties", entry)
+            if maven and named(maven[1]):
+                versions |= set(re.findall(r"(?m)^version=(\S+)", archive.read(entry).decode()))
+    if len(versions) == 1:
+        return str(versions.pop())
+    parts = re.fullmatch(r"(.*?)-(\d+\.\d[\w.]*(?:-SNAPSHOT)?)(?:-.*)?", jar.stem)
+    return parts[2] if parts and named(parts[1]) else ""
 
 
 def explain(error: BaseException) -> str:

@@ -5,9 +5,8 @@ HermiT does much of its work in the constructor, and others in their first call.
 """
 
 import json
-import re
 from collections.abc import Callable
-from pathlib import PurePosixPath
+from dataclasses import replace
 from typing import Any
 
 import jpype
@@ -15,34 +14,37 @@ import jpype
 from benchdesk.answers import rows
 from benchdesk.answers.answer import INCONSISTENT, Answer, yes_or_no
 from benchdesk.answers.taxonomy import NOTHING, taxonomy
+from benchdesk.engines import factories
 from benchdesk.engines.adapters import jena
-from benchdesk.engines.adapters.base import Adapter
 from benchdesk.engines.adapters.expressions import expression
-from benchdesk.engines.protocol import Request, Status
+from benchdesk.engines.adapters.java import JavaAdapter, java
+from benchdesk.engines.adapters.partial import Gaps, MonitoredGaps, ProfileGaps
+from benchdesk.engines.protocol import Request
 from benchdesk.errors import BenchdeskError
 from benchdesk.inputs import jvm
 from benchdesk.inputs.owlapi import OwlApi, api, iri_of, refuse_empty, refuse_guesses
 from benchdesk.process.clock import Clock
 from benchdesk.units import counted
 
+_SAYS_NOTHING = {"org", "com", "net", "semanticweb", "owlapi", "owlapiv3", "owl", "reasoner"}
 
-class OwlApiAdapter(Adapter):
-    works_in_background = True
 
+class OwlApiAdapter(JavaAdapter):
     def start(self) -> None:
-        jvm.start(self.options["jars"], self.options["java-options"], self.memory)
-        try:
-            self._factory = jpype.JClass(self.options["factory"])()
-        except TypeError as error:
-            raise BenchdeskError(f"The jars hold no class {self.options['factory']}.") from error
+        super().start()
+        self._factory = java(self.options["factory"])()
+        if not isinstance(
+            self._factory, java("org.semanticweb.owlapi.reasoner.OWLReasonerFactory")
+        ):
+            raise BenchdeskError(f"{self.options['factory']} is not an OWLReasonerFactory.")
         self._owlapi = OwlApi()
-        self._ontology: Any = None
         self._reasoner: Any = None
         self._model: Any = None
+        self._gaps: Gaps | None = None
         inference = api("reasoner.InferenceType")
         self._hierarchy, self._types = inference.CLASS_HIERARCHY, inference.CLASS_ASSERTIONS
         # JPype takes many milliseconds to wrap a class that it sees for the first time.
-        self._ontology = self._owlapi.new_ontology()
+        self._ontology: Any = self._owlapi.new_ontology()
         self._create()
         self._version = self._detect_version()
         self._pellet = hasattr(self._reasoner, "getKB")
@@ -50,17 +52,16 @@ class OwlApiAdapter(Adapter):
             self._sparql = jena.PelletQueries()
 
     def _detect_version(self) -> str:
-        """The jar's name comes first: several reasoners report an older version, or none."""
-        place = self._factory.getClass().getProtectionDomain().getCodeSource().getLocation()
-        jar = PurePosixPath(str(place.getPath())).name
-        if named := re.search(r"-(\d+\.\d[\w.-]*)\.jar$", jar):
-            return named[1]
+        """The jar comes first: several reasoners report an older version, or none."""
+        words = set(self.options["factory"].lower().split(".")[:-1]) - _SAYS_NOTHING
+        if version := jvm.version_of(self._factory.getClass(), words):
+            return version
         try:
             found = self._reasoner.getReasonerVersion()
             parts = found.getMajor(), found.getMinor(), found.getPatch(), found.getBuild()
         except (jpype.JException, AttributeError):
             return ""
-        return ".".join(map(str, parts)).removesuffix(".0")
+        return ".".join(map(str, parts)).removesuffix(".0") if any(parts) else ""
 
     def version(self) -> str:
         return self._version
@@ -69,13 +70,6 @@ class OwlApiAdapter(Adapter):
         self._dispose()
         self._ontology = None
         super().reset()
-        jpype.JClass("java.lang.System").gc()
-
-    def diagnose(self, error: BaseException) -> tuple[Status, str]:
-        if not isinstance(error, jpype.JException):
-            return super().diagnose(error)
-        full = "OutOfMemoryError" in str(error.stacktrace())
-        return Status.OUT_OF_MEMORY if full else Status.ERROR, jvm.explain(error)
 
     def _create(self) -> Any:
         if self._reasoner is None:
@@ -85,7 +79,15 @@ class OwlApiAdapter(Adapter):
     def _dispose(self) -> None:
         if self._reasoner is not None:
             self._reasoner.dispose()
-        self._reasoner = self._model = None
+        self._reasoner = self._model = self._gaps = None
+
+    def _doubts(self) -> Gaps:
+        if self._gaps is None:
+            known = factories.family(self.options["factory"]) in factories.EL_FAMILIES
+            sort = ProfileGaps if known or self.options["profile"] == "el" else Gaps
+            sort = MonitoredGaps if hasattr(self._reasoner, "checkIsConsistent") else sort
+            self._gaps = sort(self._reasoner, self._ontology)
+        return self._gaps
 
     def load(self, request: Request, clock: Clock) -> Answer:
         self._dispose()
@@ -119,23 +121,37 @@ class OwlApiAdapter(Adapter):
     def _classify(self, reasoner: Any) -> None:
         if self._pellet:  # its precomputeInferences goes on to realise, whatever is asked for
             reasoner.getKB().classify()
-        else:
-            reasoner.precomputeInferences(self._hierarchy)
+            return
+        reasoner.precomputeInferences(self._hierarchy)
+        # A reasoner may ignore that call, and would then do its work in the untimed read-out.
+        if not _precomputed(reasoner, self._hierarchy):
+            for each in self._ontology.getClassesInSignature().toArray():
+                reasoner.getSuperClasses(each, True)
 
     def _realise(self, reasoner: Any) -> None:
         if self._pellet:
             reasoner.getKB().realize()
-        else:
-            reasoner.precomputeInferences(self._hierarchy, self._types)
+            return
+        reasoner.precomputeInferences(self._hierarchy, self._types)
+        if not _precomputed(reasoner, self._types):
+            for each in self._ontology.getIndividualsInSignature().toArray():
+                reasoner.getTypes(each, False)
 
     def consistency(self, request: Request, clock: Clock) -> Answer:
         with clock:
             consistent = self._create().isConsistent()
-        return yes_or_no(consistent)
+        return replace(
+            yes_or_no(consistent), doubt=self._doubts().consistency() if consistent else ""
+        )
 
     def satisfiable(self, request: Request, clock: Clock) -> Answer:
         asked = self._class(request.argument)
-        return self._reason(clock, lambda reasoner: reasoner.isSatisfiable(asked), yes_or_no)
+
+        def read(holds: bool) -> Answer:
+            doubt = self._doubts().satisfiability(asked) if holds else ""
+            return replace(yes_or_no(holds), doubt=doubt)
+
+        return self._reason(clock, lambda reasoner: reasoner.isSatisfiable(asked), read)
 
     def classify(self, request: Request, clock: Clock) -> Answer:
         return self._reason(clock, self._classify, lambda _: self._taxonomy())
@@ -147,12 +163,15 @@ class OwlApiAdapter(Adapter):
         return self._reason(clock, self._realise, lambda _: Answer())
 
     def instances(self, request: Request, clock: Clock) -> Answer:
-        asked = self._class(request.argument)
-        return self._reason(
-            clock,
-            lambda reasoner: reasoner.getInstances(asked, False),
-            lambda nodes: rows.individuals(_names(nodes.getFlattened())),
-        )
+        return self._instances(clock, self._class(request.argument), rows.individuals)
+
+    def _instances(self, clock: Clock, asked: Any, form: Callable[[list[str]], Answer]) -> Answer:
+        def read(nodes: Any) -> Answer:
+            answer = form(_names(nodes.getFlattened()))
+            proved = answer.value == "true"
+            return answer if proved else replace(answer, doubt=self._doubts().instances(asked))
+
+        return self._reason(clock, lambda reasoner: reasoner.getInstances(asked, False), read)
 
     def query(self, request: Request, clock: Clock) -> Answer:
         def work(reasoner: Any) -> Any:
@@ -166,13 +185,12 @@ class OwlApiAdapter(Adapter):
         detail = json.loads(request.detail)
         asked = expression(self._ontology.getOWLOntologyManager().getOWLDataFactory(), detail["of"])
 
-        def read(nodes: Any) -> Answer:
-            found = [[rows.iri(name)] for name in _names(nodes.getFlattened())]
-            return (
-                yes_or_no(bool(found)) if detail["ask"] else rows.table([detail["variable"]], found)
-            )
+        def form(names: list[str]) -> Answer:
+            if detail["ask"]:
+                return yes_or_no(bool(names))
+            return rows.table([detail["variable"]], ([rows.iri(name)] for name in names))
 
-        return self._reason(clock, lambda reasoner: reasoner.getInstances(asked, False), read)
+        return self._instances(clock, asked, form)
 
     def _taxonomy(self) -> Answer:
         reasoner = self._reasoner
@@ -184,15 +202,21 @@ class OwlApiAdapter(Adapter):
                     *_names(reasoner.getSuperClasses(entity, True).getFlattened()),
                     *_names(reasoner.getEquivalentClasses(entity).getEntities()),
                 ]
-        return taxonomy(superclasses)
+        return replace(taxonomy(superclasses), doubt=self._doubts().taxonomy())
 
     def _realisation(self) -> Answer:
-        return rows.realisation(
-            {
-                iri_of(each): _names(self._reasoner.getTypes(each, False).getFlattened())
-                for each in self._ontology.getIndividualsInSignature().toArray()
-            }
-        )
+        types = {
+            iri_of(each): _names(self._reasoner.getTypes(each, False).getFlattened())
+            for each in self._ontology.getIndividualsInSignature().toArray()
+        }
+        return replace(rows.realisation(types), doubt=self._doubts().realisation())
+
+
+def _precomputed(reasoner: Any, inference: Any) -> bool:
+    try:
+        return bool(reasoner.isPrecomputed(inference))
+    except jpype.JException:  # jcel does not have the method
+        return False
 
 
 def _names(entities: Any) -> list[str]:

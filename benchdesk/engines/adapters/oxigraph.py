@@ -13,7 +13,13 @@ from benchdesk.engines.protocol import Request
 from benchdesk.process.clock import Clock
 from benchdesk.process.serve import scratch
 
-_FORMATS = {"rdfxml": "RDF_XML", "turtle": "TURTLE", "ntriples": "N_TRIPLES"}
+_MEDIA_TYPES = {
+    "rdfxml": "application/rdf+xml",
+    "turtle": "text/turtle",
+    "ntriples": "application/n-triples",
+}
+
+_LAZY = (ox.QuerySolutions, ox.QueryTriples)
 
 
 class OxigraphAdapter(Adapter):
@@ -35,10 +41,13 @@ class OxigraphAdapter(Adapter):
             self._store = ox.Store(self._folder)
 
     def load(self, request: Request, clock: Clock) -> Answer:
-        syntax = getattr(ox.RdfFormat, _FORMATS[request.syntax])
+        media_type = _MEDIA_TYPES[request.syntax]
+        given: dict[str, Any] = {"input": request.argument, "mime_type": media_type}  # as in 0.3
+        if hasattr(ox, "RdfFormat"):
+            given = {"path": request.argument, "format": ox.RdfFormat.from_media_type(media_type)}
         load = self._store.bulk_load if self._folder else self._store.load
         with clock:
-            load(path=request.argument, format=syntax)
+            load(**given)
         return size(len(self._store))
 
     def update(self, request: Request, clock: Clock) -> Answer:
@@ -54,8 +63,8 @@ class OxigraphAdapter(Adapter):
     def query(self, request: Request, clock: Clock) -> Answer:
         with clock:
             result: Any = self._store.query(request.argument)
-            found = [] if isinstance(result, ox.QueryBoolean) else list(result)
-        if isinstance(result, ox.QueryBoolean):
+            found = list(result) if isinstance(result, _LAZY) else None
+        if found is None:
             return yes_or_no(bool(result))
         terms = ([_term(term) for term in row] for row in found)
         if isinstance(result, ox.QueryTriples):

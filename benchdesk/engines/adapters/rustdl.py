@@ -2,6 +2,8 @@
 
 import os
 import warnings
+from importlib.machinery import EXTENSION_SUFFIXES
+from pathlib import Path
 
 import rustdl
 
@@ -10,7 +12,7 @@ from benchdesk.answers.answer import INCONSISTENT, Answer, yes_or_no
 from benchdesk.answers.taxonomy import NOTHING, THING, closure, taxonomy
 from benchdesk.engines.adapters.base import Adapter
 from benchdesk.engines.protocol import Request
-from benchdesk.errors import UnsupportedError
+from benchdesk.errors import BenchdeskError, UnsupportedError
 from benchdesk.process.clock import Clock
 
 # At each of these limits rustdl gives up and answers as if it had finished: after ten seconds,
@@ -21,11 +23,13 @@ _NO_CUT_OFFS = {
     "RUSTDL_REALIZE_PAIR_TIMEOUT_MS": "0",
     "RUSTDL_MAX_NODES": "0",
 }
+_COMPILED = tuple(EXTENSION_SUFFIXES)
 _REREADS = "rustdl has no load of its own: its other times include reading the file."
 
 
 class RustdlAdapter(Adapter):
     def start(self) -> None:
+        _refuse_fixed_cut_offs()
         for name in [name for name in os.environ if name.startswith("RUSTDL_")]:
             del os.environ[name]
         os.environ.update(_NO_CUT_OFFS)
@@ -109,6 +113,18 @@ class RustdlAdapter(Adapter):
 
     def _qualified(self, answer: Answer, doubt: str = "") -> Answer:
         return Answer(answer.value, answer.count, answer.body, self._dropped or doubt)
+
+
+def _refuse_fixed_cut_offs() -> None:
+    """rustdl ignores a switch that it does not know, so each is looked for in its compiled code."""
+    modules = Path(rustdl.__file__).parent.iterdir()
+    code = b"".join(each.read_bytes() for each in modules if each.name.endswith(_COMPILED))
+    lacking = [name for name in _NO_CUT_OFFS if name.encode() not in code]
+    if lacking:
+        raise BenchdeskError(
+            f"rustdl {rustdl.__version__} may give up and answer as if it had finished: it lacks "
+            f"{', '.join(lacking)}, with which that is switched off. Use a later version."
+        )
 
 
 def _refuse_built_in(iri: str) -> None:

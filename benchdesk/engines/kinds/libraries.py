@@ -1,15 +1,59 @@
 """The engines that live inside the worker."""
 
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchdesk.engines.install.offers import OFFERS
+from benchdesk.engines.install.places import name_at
 from benchdesk.engines.model import Abilities, Engine, EngineKind
 from benchdesk.engines.protocol import Request
 from benchdesk.engines.retrieval import as_retrieval
+from benchdesk.errors import BenchdeskError
 from benchdesk.inputs.conjunctive import Entities
+from benchdesk.inputs.jvm import find_jars
 from benchdesk.plan.fields import Field
 
 _ADAPTERS = "benchdesk.engines.adapters"
 _REASONING = frozenset({"load", "consistency", "satisfiable", "classify", "realise", "instances"})
 _STORING = frozenset({"load", "query", "update"})
 _RDF = ("ntriples", "turtle", "rdfxml")
+_JARS = Field(
+    "jars",
+    "paths",
+    "Jars",
+    "The jars of the engine and of the libraries that it needs: files, folders or patterns.",
+    required=True,
+    runs_code=True,
+)
+_JAVA_OPTIONS = Field("java-options", "words", "Java options", "Such as -Xss16m.", runs_code=True)
+
+
+def _missing(engine: Engine) -> Iterator[tuple[str, str]]:
+    """The engine's files that are not there, as far as this machine can tell."""
+    python, here = engine.get("python"), not engine.get("ssh")
+    if here and python and not Path(python).is_file():
+        yield f"There is no Python at {python}.", "Correct the path, or install the engine again."
+    for entry in engine.get("jars") if "jars" in engine.kind.fields else ():
+        offer = OFFERS.get(name_at(entry))
+        if offer and not offer.installed:
+            yield f"{offer.title} is not installed.", f"Run: benchdesk engines install {offer.name}"
+        elif here and not entry.startswith("package:"):  # the worker's Python looks for those
+            try:
+                find_jars([entry])
+            except BenchdeskError as error:
+                yield str(error), "Correct the path."
+
+
+def _java_store(title: str, text: str, adapter: str, reads: tuple[str, ...] = _RDF) -> EngineKind:
+    return EngineKind(
+        title.lower(),
+        title,
+        text,
+        f"{_ADAPTERS}.{adapter}",
+        lambda _: Abilities(_STORING, reads),
+        (_JARS, _JAVA_OPTIONS),
+        problems=_missing,
+    )
 
 
 def _to_owlapi(engine: Engine, request: Request, entities: Entities) -> Request:
@@ -28,14 +72,7 @@ DECLARED = (
             _REASONING | {"optimise", "query"}, ("functional", "owlxml", "rdfxml"), infers=True
         ),
         (
-            Field(
-                "jars",
-                "paths",
-                "Jars",
-                "The jars of the reasoner and the OWL API: files, folders or patterns.",
-                required=True,
-                runs_code=True,
-            ),
+            _JARS,
             Field(
                 "factory",
                 "text",
@@ -44,7 +81,16 @@ DECLARED = (
                 required=True,
                 runs_code=True,
             ),
-            Field("java-options", "words", "Java options", "Such as -Xss16m.", runs_code=True),
+            _JAVA_OPTIONS,
+            Field(
+                "profile",
+                "choice",
+                "Profile",
+                "With el, its answers about other ontologies count as possibly incomplete. "
+                "ELK, jcel, Snorocket and Whelk are known to need this.",
+                "auto",
+                ("auto", "el"),
+            ),
             Field(
                 "sparql",
                 "choice",
@@ -55,6 +101,7 @@ DECLARED = (
             ),
         ),
         _to_owlapi,
+        problems=_missing,
     ),
     EngineKind(
         "rustdl",
@@ -63,6 +110,7 @@ DECLARED = (
         f"{_ADAPTERS}.rustdl:RustdlAdapter",
         # Without a word, it loses axioms of RDF and misreads the relative IRIs of OWL/XML.
         lambda _: Abilities(_REASONING, ("functional",), infers=True, adds=False),
+        problems=_missing,
     ),
     EngineKind(
         "oxigraph",
@@ -80,6 +128,7 @@ DECLARED = (
                 ("memory", "disk"),
             ),
         ),
+        problems=_missing,
     ),
     EngineKind(
         "rdflib",
@@ -87,7 +136,12 @@ DECLARED = (
         "rdflib's graph in memory.",
         f"{_ADAPTERS}.rdflib:RdflibAdapter",
         lambda _: Abilities(_STORING, _RDF),
+        problems=_missing,
     ),
+    _java_store("Jena", "Apache Jena's dataset in memory, from its jars.", "jena:JenaAdapter"),
+    _java_store("RDF4J", "Eclipse RDF4J's memory store, from its jars.", "rdf4j:Rdf4jAdapter"),
+    # From RDF/XML it would add a triple `rdf:type rdf:List` to each cell of every list.
+    _java_store("Corese", "Corese's graph in memory.", "corese:CoreseAdapter", _RDF[:2]),
     EngineKind(
         "none",
         "No engine",
