@@ -11,17 +11,18 @@ import tempfile
 import threading
 import time
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-import psutil
-
 from benchdesk.process import launch, system
+from benchdesk.process.output import Output
 from benchdesk.process.serve import SCRATCH_VARIABLE, Message, encode
+from benchdesk.process.tree import Tree
 
 POLL_SECONDS = 0.05
-_POLLS_PER_TREE_WALK = 20  # finding descendants reads every process's entry, which is slow
-MAX_LOG_BYTES = 16 << 10
-_LOG_FILE_BYTES = 16 << 20
+PROGRAM_POLL_SECONDS = 0.01  # while a program is young, so that a brief one is sampled too
+_BRIEF_SECONDS = 2.0
+_POLLS_PER_TREE_WALK = 20  # finding descendants lists every process of the machine
 
 
 class StoppedError(Exception):
@@ -40,6 +41,15 @@ class MemoryLimitError(ChildLostError):
     pass
 
 
+@dataclass
+class ProgramUse:
+    """What was seen of a program that the child ran."""
+
+    peak_bytes: int = 0  # the most that its processes held together
+    samples: int = 0
+    left_running: int = 0
+
+
 class Child:
     def __init__(
         self,
@@ -51,21 +61,21 @@ class Child:
     ) -> None:
         self._stop, self._memory = stop, memory
         self.sampled_peak: int | None = None  # since the last request
+        self.program: ProgramUse | None = None  # the one that the last request ran
         self._scratch = Path(tempfile.mkdtemp(prefix="benchdesk-"))
-        # A file, not a pipe: nothing of ours wakes up when an engine prints while it is timed.
-        self._log = (self._scratch / "log").open("a+b", buffering=0)
+        self._output = Output(self._scratch)
         self._last_log = ""
         try:
             self._process = subprocess.Popen(
                 command,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=self._log,
+                stderr=self._output.log,
                 env={**os.environ, **(environment or {}), SCRATCH_VARIABLE: str(self._scratch)},
                 **system.detached(),
             )
         except OSError as error:
-            self._log.close()
+            self._output.log.close()
             shutil.rmtree(self._scratch)
             raise ChildLostError(f"could not be started: {command[0]}: {error.strerror}") from error
         self.pid = self._process.pid
@@ -76,13 +86,14 @@ class Child:
             stderr=subprocess.DEVNULL,
             **system.detached(),
         )
-        self._tree = [psutil.Process(self.pid)]
+        self._tree = Tree(self.pid)
+        self._tree.refresh()
         self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         threading.Thread(target=self._read, daemon=True).start()
 
     @property
     def alive(self) -> bool:
-        return not self._log.closed
+        return not self._output.log.closed
 
     def _read(self) -> None:
         assert self._process.stdout is not None
@@ -93,7 +104,7 @@ class Child:
 
     def call(self, request: Message, timeout: float = math.inf) -> Message:
         assert self._process.stdin is not None
-        self.sampled_peak = None
+        self.sampled_peak = self.program = None
         with contextlib.suppress(OSError):  # `receive` finds out what became of it
             self._process.stdin.write(encode(request))
             self._process.stdin.flush()
@@ -102,85 +113,82 @@ class Child:
     def receive(self, timeout: float = math.inf) -> Message:
         """The next message. Whatever goes wrong, the child is gone when this raises."""
         try:
-            line = self._wait(time.monotonic() + timeout)
-            if not line.endswith(b"\n"):
-                with contextlib.suppress(subprocess.TimeoutExpired):
-                    self._process.wait(1)
-                raise ChildLostError(system.describe_exit(self._process.returncode or 0))
-            try:
-                return dict(json.loads(line))
-            except (ValueError, TypeError) as error:
-                raise ChildLostError(f"sent something unexpected: {line[:80]!r}") from error
+            message = self._next(timeout, None)
+            if "program" in message:
+                program = self.program = ProgramUse()
+                self._tree.watch_program(message["program"])
+                self._output.add_program(message["output"])
+                message = self._next(timeout, program)
+                program.left_running = self._tree.end_program()
+            return message
         except BaseException:
             self.close()
             raise
 
-    def _wait(self, deadline: float) -> bytes:
-        polls = 0
+    def _next(self, timeout: float, program: ProgramUse | None) -> Message:
+        line = self._wait(timeout, program)
+        if not line.endswith(b"\n"):
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._process.wait(1)
+            raise ChildLostError(system.describe_exit(self._process.returncode or 0))
+        try:
+            return dict(json.loads(line))
+        except (ValueError, TypeError) as error:
+            raise ChildLostError(f"sent something unexpected: {line[:80]!r}") from error
+
+    def _wait(self, timeout: float, program: ProgramUse | None) -> bytes:
+        began, polls = time.monotonic(), 0
         while not self._stop.is_set():
+            waited = time.monotonic() - began
+            pause = PROGRAM_POLL_SECONDS if program and waited < _BRIEF_SECONDS else POLL_SECONDS
             try:
-                return self._lines.get(True, max(0, min(POLL_SECONDS, deadline - time.monotonic())))
+                return self._lines.get(True, max(0, min(pause, timeout - waited)))
             except queue.Empty:
                 polls += 1
-            if time.monotonic() >= deadline:
+            if time.monotonic() - began >= timeout:
                 raise TimeLimitError
             if self._process.poll() is not None and self._lines.empty():
                 return b""  # a descendant keeps the pipe open
-            if polls % _POLLS_PER_TREE_WALK == 1:
-                self._find_descendants()
-            self.sampled_peak = max(self.sampled_peak or 0, self.resident_bytes())
+            if program or polls % _POLLS_PER_TREE_WALK == 1:
+                self._tree.refresh()
+            total, its = self._tree.resident_bytes()
+            if program:
+                program.samples += 1
+                program.peak_bytes = max(program.peak_bytes, its)
+            self.sampled_peak = max(self.sampled_peak or 0, total)
             if self._memory and self.sampled_peak > self._memory:
                 raise MemoryLimitError
-            if os.fstat(self._log.fileno()).st_size > _LOG_FILE_BYTES:
-                self._log.truncate(0)
+            self._output.trim()
         raise StoppedError
 
-    def _find_descendants(self) -> None:
-        with contextlib.suppress(psutil.Error):
-            found = self._tree[0].children(recursive=True)
-            self._tree[1:] = {*found, *filter(psutil.Process.is_running, self._tree[1:])}
-
     def resident_bytes(self) -> int:
-        total = 0
-        for process in self._tree:
-            with contextlib.suppress(psutil.Error):
-                total += process.memory_info().rss
-        return total
+        return self._tree.resident_bytes()[0]
+
+    def take_stock(self) -> None:
+        """Learn of all that runs now, so that none of it is taken for part of the next program."""
+        self._tree.refresh()
 
     def usage(self) -> tuple[int, float]:
         """The memory and the CPU seconds of the tree. A child found dead is cleared away."""
         if self._process.poll() is not None:
             self.close()
-        self._find_descendants()
-        seconds = 0.0
-        for process in self._tree:
-            with contextlib.suppress(psutil.Error):
-                seconds += sum(process.cpu_times()[:2])
-        return self.resident_bytes(), seconds
+        if not self.alive:
+            return 0, 0.0
+        self._tree.refresh()
+        return self.resident_bytes(), self._tree.cpu_seconds()
 
     def take_log(self) -> str:
-        """The end of what the child has printed since this was last called."""
+        """What has been printed since this was last called."""
         if not self.alive:
             log, self._last_log = self._last_log, ""
             return log
-        size = os.fstat(self._log.fileno()).st_size
-        if not size:
-            return ""
-        self._log.seek(max(0, size - MAX_LOG_BYTES))
-        text = self._log.read(MAX_LOG_BYTES).decode(errors="replace")
-        self._log.truncate(0)
-        self._log.seek(0)
-        return text
+        return self._output.take()
 
     def close(self) -> None:
         """End the child and all that it started."""
         if not self.alive:
             return
-        self._find_descendants()
-        system.kill_group(self.pid)
-        for process in self._tree[1:]:  # those that left the group
-            with contextlib.suppress(psutil.Error):
-                process.kill()
+        self._tree.kill()
         self._guardian.kill()
         for ended in (self._process, self._guardian):
             ended.wait()
@@ -188,5 +196,5 @@ class Child:
             with contextlib.suppress(OSError):
                 ended.stdin.close()
         self._last_log = self.take_log()
-        self._log.close()
+        self._output.log.close()
         shutil.rmtree(self._scratch, ignore_errors=True)

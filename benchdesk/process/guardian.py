@@ -7,11 +7,11 @@ waits for the end of a pipe, which the system closes however the owner dies.
 import shutil
 import sys
 
-from benchdesk.process.system import kill_group
-
 
 def main() -> None:
     leader, scratch = sys.argv[1:]
     sys.stdin.buffer.read()
-    kill_group(int(leader))
+    from benchdesk.process.tree import Tree  # late, for it is seldom needed and slow to import
+
+    Tree(int(leader)).kill()
     shutil.rmtree(scratch, ignore_errors=True)

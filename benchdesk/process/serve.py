@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from io import BufferedReader, BufferedWriter
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -14,6 +15,7 @@ Send = Callable[[Message], None]
 SCRATCH_VARIABLE = "BENCHDESK_SCRATCH"
 # Reasoners and parsers recurse deeply, and a JVM keeps only 1 MiB of the main thread's stack.
 _STACK_BYTES = 128 << 20
+_owner: list[Send] = []
 
 
 def encode(message: Message) -> bytes:
@@ -25,17 +27,30 @@ def scratch() -> Path:
     return Path(os.environ[SCRATCH_VARIABLE])
 
 
-def serve(handle: Callable[[Message, Send], Message]) -> NoReturn:
-    """Answer each request with what `handle` returns, until the owner hangs up."""
+def notify(message: Message) -> None:
+    """Tell the owner something ahead of the reply."""
+    _owner[-1](message)
+
+
+def claim_streams() -> tuple[BufferedReader, BufferedWriter]:
+    """This process's standard input and output, for the conversation alone."""
     requests = os.fdopen(os.dup(0), "rb")
     replies = os.fdopen(os.dup(1), "wb")
     # Whatever an engine prints or reads must not touch the conversation.
     os.dup2(2, 1)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    return requests, replies
+
+
+def serve(handle: Callable[[Message, Send], Message]) -> NoReturn:
+    """Answer each request with what `handle` returns, until the owner hangs up."""
+    requests, replies = claim_streams()
 
     def send(message: Message) -> None:
         replies.write(encode(message))
         replies.flush()
+
+    _owner.append(send)
 
     def loop() -> None:
         for line in requests:

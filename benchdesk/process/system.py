@@ -31,6 +31,14 @@ def kill_group(leader: int) -> None:
             os.killpg(leader, signal.SIGKILL)
 
 
+def session_of(pid: int) -> int | None:
+    """The leader of a process's session, which it keeps when its parent ends."""
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            return os.getsid(pid)
+    return None
+
+
 def describe_exit(code: int) -> str:
     if code < 0 and -code in set(signal.Signals):
         return f"was ended by {signal.Signals(-code).name}"
@@ -69,6 +77,10 @@ def wait_for(process: subprocess.Popen[bytes]) -> tuple[float | None, int | None
 def jvm_library(java_home: Path) -> Path:
     names = {"win32": "bin/server/jvm.dll", "darwin": "lib/server/libjvm.dylib"}
     return java_home / names.get(sys.platform, "lib/server/libjvm.so")
+
+
+def java_program(java_home: Path) -> Path:
+    return java_home / "bin" / ("java.exe" if sys.platform == "win32" else "java")
 
 
 def has_display() -> bool:

@@ -7,14 +7,12 @@ lazy work included, inside one `with clock:`, and reads the answer out after it.
 
 import gc
 import shlex
-import sys
 from typing import Any
 
 from benchdesk.answers.answer import Answer
+from benchdesk.engines.adapters import commands
 from benchdesk.engines.protocol import Request, Status
-from benchdesk.errors import BenchdeskError
 from benchdesk.process.clock import Clock
-from benchdesk.process.system import describe_exit
 
 
 class Adapter:
@@ -39,11 +37,9 @@ class Adapter:
         return status, f"{type(error).__name__}: {' '.join(str(error).split())[:600]}"
 
     def program(self, request: Request, clock: Clock) -> Answer:
-        command = shlex.split(request.argument)
-        try:
-            code = clock.run(command, request.folder, sys.stderr.buffer)
-        except OSError as error:
-            raise BenchdeskError(f"{command[0]} cannot be started: {error.strerror}.") from error
-        if code:
-            raise BenchdeskError(f"{command[0]} {describe_exit(code)}.")
+        words = shlex.split(request.argument)
+        server = commands.server_variables(self.address, words)
+        command = commands.fill(words, server)
+        exported = {f"BENCHDESK_{name.upper()}": value for name, value in server.items()}
+        commands.run(command, request.folder, self.memory, variables=exported)
         return Answer()

@@ -1,0 +1,1 @@
+"""Engines on an SSH host: the link, the agent at its far end, and the set-up there."""
