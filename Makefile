@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: run test lint install clean
+.PHONY: run test lint speed screenshots install clean
 
 run: install
 	@$(BIN)/benchdesk $(FILE)
@@ -15,6 +15,12 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+speed: install
+	for each in $(or $(ONLY),terminal window); do $(BIN)/python -m tests.speed.$$each || exit; done
+
+screenshots: install
+	QT_QPA_PLATFORM=offscreen $(BIN)/python -m tests.tools.screenshots
 
 install: .venv/installed
 	@$(BIN)/python -m benchdesk.process.libraries

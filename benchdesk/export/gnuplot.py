@@ -38,8 +38,7 @@ def render(run: Run, target: Path) -> str:
         _comment(f"Run `gnuplot {target.name}` to write the figures as SVG, or edit what follows."),
         "set encoding utf8",
         "set border 3 linecolor '#555555'",
-        "set tics nomirror out scale 0.5",
-        "set key above horizontal Left reverse samplen 1 width 2",
+        "set key below horizontal Left reverse samplen 1 width 2",
     ]
     for number, plot in enumerate(plots(run, cells), 1):
         lines += _figure(plot, run.name, number, f"{stem}{f'-{number}' if number > 1 else ''}.svg")
@@ -59,11 +58,10 @@ def _figure(plot: Plot, name: str, number: int, output: str) -> Iterator[str]:
     yield f"set terminal svg size 960,{height} font 'sans,13' noenhanced background 'white'"
     yield f"set output {_quoted(output)}"
     yield f"set title {_quoted(f'{name} – {plot.title}')} font ',15'"
+    yield "unset label; unset object; unset grid; set lmargin; set tics nomirror out scale 0.5"
     yield from _axis("x", plot.x, f"{plot.x.title}. {plot.key[:1].upper()}{plot.key[1:]}")
     yield from _axis("y", plot.y, plot.y.title)
-    yield "unset grid"
     yield f"set grid xtics {'ytics' if plot.y.log else ''} linetype 1 linecolor '#e4e4e4'"
-    yield "unset object"
     for row, _ in [] if plot.y.log else plot.y.ticks[1::2]:
         yield (
             f"set object rectangle from graph 0, first {row - 0.5} to graph 1, first {row + 0.5} "
@@ -85,9 +83,15 @@ def _axis(name: str, axis: Axis, title: str) -> Iterator[str]:
     if axis.log:
         yield f"set logscale {name}"
     yield f"set {name}label {_quoted(title)}"
-    # A tick's label is a format string.
-    ticks = (f"{_quoted(label.replace('%', '%%'))} {place:.9g}" for place, label in axis.ticks)
-    yield f"set {name}tics (" + ", \\\n    ".join(ticks) + ")"
+    if axis.log:
+        ticks = ", ".join(f"{_quoted(label)} {place:.9g}" for place, label in axis.ticks)
+        yield f"set {name}tics ({ticks})"
+        return
+    # gnuplot cuts a tick's label at 50 bytes, so the names of steps are labels of their own.
+    yield f"unset {name}tics"
+    yield f"set lmargin {min(max(len(label) for _, label in axis.ticks), 70) * 0.9 + 2:.0f}"
+    for place, label in axis.ticks:
+        yield f"set label {_quoted(label)} at graph 0, first {place:g} right offset -1"
 
 
 def _dots(series: Series, hollow: bool = False) -> str:

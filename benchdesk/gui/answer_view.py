@@ -13,6 +13,7 @@ from benchdesk.gui.widgets import label, named, tip
 from benchdesk.inputs.preparer import local_name
 
 _BATCH = 200
+_OPENED_UP_TO = 1000  # classes; in a larger tree, opening the top level would take too long
 
 
 def term_text(term: str) -> Text:
@@ -112,6 +113,9 @@ class AnswerView(QStackedWidget):
         if body and body["kind"] == "taxonomy":
             self._model = TaxonomyModel(body)
             self.tree.setModel(self._model)
+            if len(body["groups"]) <= _OPENED_UP_TO:
+                for row in range(self._model.rowCount()):
+                    self.tree.expand(self._model.index(row, 0))
             self.setCurrentWidget(self.tree)
         elif body and body["kind"] == "table" and body["columns"]:
             self.table.fill(body["columns"], body["rows"], lambda row: list(map(term_text, row)))

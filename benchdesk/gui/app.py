@@ -19,6 +19,8 @@ def make_window(file: Path | None = None) -> Window:
     # Painting takes the interpreter's lock hundreds of times. While a background thread computes,
     # each of those would wait 5 ms, the default.
     sys.setswitchinterval(0.0001)
+    # A collection stops every thread, and reading a large ontology would set off hundreds.
+    gc.set_threshold(100_000, 20, 100)
     theme.apply(str(dialogs.settings().value("theme", "system")))
     window = Window()
     window.show()

@@ -3,14 +3,36 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtWidgets import QCheckBox, QFrame, QMenu, QProgressBar, QWidgetAction
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QFrame, QMenu, QProgressBar
 
 from benchdesk.gui import theme
 from benchdesk.gui.document import Document
 from benchdesk.gui.engine_list import EngineList
 from benchdesk.gui.running import Running, clock_text
-from benchdesk.gui.widgets import Elided, button, column, framed, label, menu_text, named, row
+from benchdesk.gui.widgets import (
+    Elided,
+    button,
+    column,
+    framed,
+    label,
+    menu_text,
+    named,
+    offer,
+    row,
+)
 from benchdesk.plan.model import EngineRef
+
+
+class _TickMenu(QMenu):
+    """Stays open while several items are ticked."""
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        item = self.actionAt(event.position().toPoint())
+        if item and item.isCheckable():
+            item.trigger()
+        else:
+            super().mouseReleaseEvent(event)
 
 
 class TopBar(QFrame):
@@ -27,7 +49,7 @@ class TopBar(QFrame):
         self._document, self._running, self._engines = document, running, engines
         self._manage_engines = manage_engines
         self.name, self._saved = Elided("title"), label(role="muted")
-        self.menu = QMenu()
+        self.menu = _TickMenu()
         self.menu.aboutToShow.connect(self._offer_engines)
         self.engines = button("", self.menu, "engines")
         self.engines.setAccessibleName("Engines of this benchmark")
@@ -70,25 +92,19 @@ class TopBar(QFrame):
         self.engines.setText(menu_text(text) or "Choose engines")
 
     def _offer_engines(self) -> None:
-        """Check boxes, so that the menu stays open while several are ticked."""
         self.menu.clear()
         refs = {ref.name: ref for ref in self._document.benchmark.engines}
         for name in dict.fromkeys([*self._engines.ready, *refs]):
-            box = QCheckBox(menu_text(name))
-            box.setChecked(name in refs)
-            box.setStyleSheet("padding: 5px 12px")
-            ref = refs.get(name, EngineRef(name))
-            box.toggled.connect(lambda on, ref=ref: self._choose(ref, on))
-            item = QWidgetAction(self.menu)
-            item.setDefaultWidget(box)
-            item.triggered.connect(box.toggle)
-            self.menu.addAction(item)
+            item = offer(self.menu, name, self._toggle, refs.get(name, EngineRef(name)))
+            item.setCheckable(True)
+            item.setChecked(name in refs)
         self.menu.addSeparator()
         self.menu.addAction("More engines and versions…", self._manage_engines)
 
-    def _choose(self, chosen: EngineRef, wanted: bool) -> None:
+    def _toggle(self, chosen: EngineRef) -> None:
         benchmark = self._document.benchmark
-        refs = [ref for ref in benchmark.engines if ref.name != chosen.name] + [chosen] * wanted
+        refs = [ref for ref in benchmark.engines if ref.name != chosen.name]
+        refs += [chosen] * (len(refs) == len(benchmark.engines))
         self._document.change("Choose engines", replace(benchmark, engines=tuple(refs)))
 
     def _show_progress(self) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QAction,
     QActionGroup,
@@ -86,6 +86,7 @@ class Window(QMainWindow):
             self.banner.announce("This work was not saved when benchdesk last ended, and is back.")
         if file:
             self.open(file)
+        QTimer.singleShot(100, self, lambda: self._screen("design"))  # while the user looks around
 
     def _rail(self) -> QWidget:
         group = QActionGroup(self)
@@ -147,7 +148,7 @@ class Window(QMainWindow):
         dialogs.settings().setValue("theme", choice)
         theme.apply(choice)
 
-    def go_to(self, name: str) -> Any:
+    def _screen(self, name: str) -> Any:
         if name not in self.screens:
             self.screens[name] = self._makers[name]()
             self._stack.addWidget(self.screens[name])
@@ -156,7 +157,10 @@ class Window(QMainWindow):
                     sizes := dialogs.settings().value(f"split/{splitter.objectName()}"), QByteArray
                 ):
                     splitter.restoreState(sizes)
-        screen = self.screens[name]
+        return self.screens[name]
+
+    def go_to(self, name: str) -> Any:
+        screen = self._screen(name)
         self.places[name].setChecked(True)
         self._stack.setCurrentWidget(screen)
         screen.setFocus()

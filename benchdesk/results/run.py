@@ -11,7 +11,8 @@ from typing import Any
 import psutil
 
 from benchdesk.answers.answer import Body
-from benchdesk.answers.verdicts import Ballot, Verdict, judge
+from benchdesk.answers.verdicts import Verdict
+from benchdesk.results.judging import Key, verdicts
 from benchdesk.results.records import ActionRecord, EngineRecord, Event, InputRecord, Measurement
 from benchdesk.results.runfile import reading
 
@@ -35,23 +36,13 @@ class Run:
         return self._verdicts.get(key, Verdict.UNCHECKED)
 
     @cached_property
-    def _verdicts(self) -> dict[tuple[int, int, str, bool], Verdict]:
+    def _verdicts(self) -> dict[Key, Verdict]:
         given = {
             (each.action, each.engine, each.answer, each.doubted): each.answer_count
             for each in self.measurements
             if each.answer
         }
-        by_action: dict[int, dict[tuple[int, int, str, bool], Ballot]] = {}
-        for key, count in given.items():
-            action, engine, answer, doubted = key
-            voter = self.engines[engine]
-            ballot = Ballot(voter.family, bool(voter.infers), answer, count, bool(doubted))
-            by_action.setdefault(action, {})[key] = ballot
-        verdicts: dict[tuple[int, int, str, bool], Verdict] = {}
-        for action, ballots in by_action.items():
-            judged = judge(set(ballots.values()), one_answer=self.actions[action].one_answer)
-            verdicts |= {key: judged[ballot] for key, ballot in ballots.items()}
-        return verdicts
+        return verdicts(given, self.engines, self.actions, self.facts, self.answer)
 
     def answer(self, digest: str) -> Body | None:
         with reading(self.path) as database:

@@ -28,7 +28,7 @@ HEAD = """\
 :needs a owl:ObjectProperty .
 :growsIn a owl:ObjectProperty ; rdfs:domain :Plant ; rdfs:range :Bed .
 :tends a owl:ObjectProperty ; rdfs:domain :Gardener ; rdfs:range :Bed .
-:plantedIn a owl:AnnotationProperty .
+:plantedIn a owl:DatatypeProperty .
 
 :Plant a owl:Class ; owl:disjointWith :Animal, :Bed .
 :Flower a owl:Class .

@@ -28,6 +28,7 @@ class Inspector(QWidget):
         self._vocabulary = Vocabulary(self)
         self._title = label(role="title")
         self._help = label(role="muted", wrap=True)
+        self._problems = label(wrap=True)
         self._kinds = QMenu()
         self._kinds.aboutToShow.connect(self._offer_kinds)
         self._change = button("Change to", self._kinds)
@@ -40,6 +41,7 @@ class Inspector(QWidget):
             self._help,
             4,
             self.form,
+            self._problems,
             self.files,
             self._sent_title,
             self._sent,
@@ -87,6 +89,9 @@ class Inspector(QWidget):
     def _show_findings(self) -> None:
         outline, path = self._document.outline, self._selected[0] if self._selected else ()
         self._try_box.offer(path)
+        problems = outline.problems.get(path, [])[:5] if outline and path else []
+        role = "error" if any(each.error for each in problems) else "warning"
+        say(self._problems, "\n".join(f"{each.message} {each.fix}" for each in problems), role)
         pairing = outline.loops.get(path) if outline else None
         self.files.setVisible(pairing is not None)
         if pairing:
@@ -111,13 +116,13 @@ class Inspector(QWidget):
             try:
                 sent = will_send(engine, action)
             except (UnsupportedError, BenchdeskError) as error:
-                sent = f"nothing. {error}"
+                sent = f"Nothing. {error}"
             if action.task == "load" and sent == action.argument:
                 sent = f"{action.input}, converted beforehand if need be"
             engines.setdefault(sent[:_SENT_LENGTH] + "…" * bool(sent[_SENT_LENGTH:]), []).append(
                 engine.name
             )
-        return "\n\n".join(f"To {', '.join(names)}: {sent}" for sent, names in engines.items())
+        return "\n\n".join(f"To {', '.join(names)}:\n{sent}" for sent, names in engines.items())
 
     def _edited(self, name: str, value: Value) -> None:
         document = self._document

@@ -59,7 +59,9 @@ def lay_out(steps: Steps, outline: "Outline | None") -> list[Row]:
                 visit(step.steps, path, inner, dim)
         rows.append(Row("end", (*above, len(body)), tints))
 
-    rows += [Row("problem", (), (), problem=problem) for problem in problems.get(None, [])]
+    # That a new benchmark has nothing to time is no news.
+    general = problems.get(None, []) if steps or (outline and not outline.job.engines) else []
+    rows += [Row("problem", (), (), problem=problem) for problem in general]
     visit(steps, (), (), False)
     return rows
 

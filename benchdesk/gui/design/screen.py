@@ -136,8 +136,9 @@ class DesignScreen(QWidget):
         errors, warnings = len(job.errors), len(job.problems) - len(job.errors)
         found = [counted(n, noun) for n, noun in ((errors, "problem"), (warnings, "warning")) if n]
         role = "error" if errors else "warning" if warnings else "good"
-        say(self._problems, ", ".join(found) or "No problems", role)
-        self._size.setText(job.size_text)
+        blank = not job.benchmark.steps and job.benchmark.node is not None
+        say(self._problems, "" if blank else ", ".join(found) or "No problems", role)
+        self._size.setText(job.size_text if job.measurements else "")
         self._show_progress()
 
     def _show_progress(self) -> None:

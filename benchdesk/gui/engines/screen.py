@@ -133,7 +133,7 @@ class EnginesScreen(QWidget):
         ]
 
     def _relist(self, chosen: str) -> None:
-        known = self._engines.known
+        known = self._engines.ready | self._engines.known
         self._listing = True
         self.list.fill(("Engine", "Version", "Where", "Status"), list(known.values()), self._cells)
         if chosen in known:

@@ -85,7 +85,7 @@ class ClassEditor(TextEditor):
         if self.context.vocabulary is None:
             return []
         self.picker = Picker(self.line, self.context.vocabulary, ["class"])
-        self.picker.picked.connect(self.edited)
+        self.picker.picked.connect(self.enter)
         return [
             tool(action(self, "Show all classes", lambda: self.picker.offer(""), icon="instances"))
         ]
