@@ -145,6 +145,13 @@ def test_what_is_not_an_answer_is_never_taken_for_one(tmp_path):
         assert status == "ok" or not any(m.answer or m.wall_s for m in of(result, name))
 
 
+def test_an_empty_text_hierarchy_does_not_mean_that_every_class_is_unsatisfiable(tmp_path):
+    texts = {"empty": ": > $3", "bare": "echo http://www.w3.org/2002/07/owl#Thing > $3"}
+    engines = [script(text, "evowluator", name, taxonomy="text") for name, text in texts.items()]
+    result = run(tmp_path, engines, [{"load": SEEDLING}, "classify"])
+    assert answers(result, "empty") == answers(result, "bare") == ["error"]
+
+
 def test_no_call_meets_the_result_or_the_changed_input_of_another(tmp_path):
     once = "[ -s $2 ] || exit 1; : > $2; [ -e done ] || echo true > $3; touch done"
     result = run(tmp_path, [script(once)], [{"load": SEEDLING}, "consistency", "consistency"])

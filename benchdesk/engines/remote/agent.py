@@ -110,7 +110,8 @@ class Agent:
         return {"outcome": fields, "alive": self._supervisor.alive}
 
     def glance(self, what: str) -> Message:
-        assert self._supervisor is not None
+        if self._supervisor is None:  # its jars are still on their way
+            return {"glance": what, "usage": (0, 0.0), "log": "", "alive": True}
         usage = self._supervisor.usage()
         log = self._supervisor.take_log() if what == "log" else ""
         return {"glance": what, "usage": usage, "log": log, "alive": self._supervisor.alive}
