@@ -1,6 +1,6 @@
 """One step on one engine: its command, every measurement, its answer and its log."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
 
 from benchdesk.answers.answer import Body
@@ -28,6 +28,8 @@ _LOG_LENGTH = 200_000
 
 
 class Details(QDialog):
+    changed = Signal()  # the run file has a new ruling
+
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Measurements")
