@@ -76,7 +76,7 @@ def _add_engine_actions(engines: argparse.ArgumentParser) -> None:
         "       benchdesk engines install KIND --git REPOSITORY [options]",
     )
     install.add_argument("wanted", metavar="NAME", help="such as elk, or oxigraph==0.4.11")
-    build = install.add_argument_group("a build, of a kind such as rdflib, owlapi or jena")
+    build = install.add_argument_group("a build, of a kind such as rdflib, owlapi or konclude")
     build.add_argument(
         "--from",
         dest="paths",
@@ -84,7 +84,7 @@ def _add_engine_actions(engines: argparse.ArgumentParser) -> None:
         nargs="+",
         default=[],
         metavar="PATH",
-        help="a project's folder or a wheel; or jars, as files, folders or patterns",
+        help="a project's folder, a wheel, a server's program, or jars (files, folders, patterns)",
     )
     for option, value, purpose in (
         ("--git", "REPOSITORY", "clone this first; --from is then relative to it"),

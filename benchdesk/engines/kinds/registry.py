@@ -19,7 +19,10 @@ def _gather() -> dict[str, EngineKind]:
     for entry in entry_points(group=ENTRY_POINTS):
         try:
             kind = entry.load()
-            found.setdefault(kind.name, kind)
+            if not isinstance(kind, EngineKind):
+                raise TypeError(f"{entry.value} is not an EngineKind.")
+            if found.setdefault(kind.name.lower(), kind) is not kind:
+                raise ValueError(f"There is already a kind called {kind.name}.")
         except Exception as error:  # another package's fault must not take the other kinds down
             print(f"The engine kind {entry.name} cannot be loaded: {error}", file=sys.stderr)
     return found
