@@ -18,11 +18,6 @@ class Status(StrEnum):
     SKIPPED = "skipped"
 
 
-# A worker that is only a client says this for a peak that it cannot see. For none at all, its
-# owner would put the worker's own.
-UNSEEN_PEAK = 0
-
-
 class StepError(Exception):
     """A failure for which the adapter knows a better status than `error`."""
 

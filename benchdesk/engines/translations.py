@@ -5,9 +5,10 @@ differ from SPARQL on duplicates and on what a variable that is not selected may
 """
 
 import json
+from collections import Counter
 from collections.abc import Callable
 
-from benchdesk.answers.rows import XSD
+from benchdesk.answers.taxonomy import THING
 from benchdesk.engines.adapters.racer_wire import symbol
 from benchdesk.engines.protocol import Request
 from benchdesk.errors import UnsupportedError
@@ -55,27 +56,33 @@ def as_nrql(text: str, entities: Entities) -> Request:
 def as_konclude_select(text: str, entities: Entities) -> Request:
     """Always a plain SELECT: Konclude's ASK is wrong both ways, and its DISTINCT crashes it."""
     query = conjunctive.parse(text, entities)
-    if not _is_connected(query.atoms):
-        raise UnsupportedError(
-            "Konclude answers wrongly unless variables link every pattern to the others."
-        )
-    write = _writer(query, _konclude_constant)
+    _refuse_what_konclude_gets_wrong(query.atoms)
+    write = _writer(query, lambda term: f"<{term.text}>")
+    # Asked the same property pattern twice, it crashes unless the subject has a class.
+    typed = {atom.subject for atom in query.atoms if not atom.value}
+    subjects = dict.fromkeys(a.subject for a in query.atoms if a.subject.kind == "variable")
+    atoms = (*query.atoms, *(Atom(THING, term) for term in subjects if term not in typed))
     patterns = " . ".join(
         f"{write(atom.subject)} <{atom.iri}> {write(atom.value)}"
         if atom.value
         else f"{write(atom.subject)} <{_TYPE}> <{atom.iri}>"
-        for atom in query.atoms
+        for atom in atoms
     )
     head = " ".join(f"?{name}" for name in _numbered(query).values())
     return _request(query, f"SELECT {head} WHERE {{ {patterns} }}")
 
 
-def _konclude_constant(term: Term) -> str:
-    if term.kind == "iri":
-        return f"<{term.text}>"
-    if term.language or any(character in term.text for character in '"\\\r\n'):
-        raise UnsupportedError("Konclude finds no literal that has a language tag or an escape.")
-    return f'"{term.text}"^^<{term.datatype or XSD + "string"}>'
+def _refuse_what_konclude_gets_wrong(atoms: tuple[Atom, ...]) -> None:
+    terms = Counter(term for atom in atoms for term in (atom.subject, atom.value))
+    values = [atom.value for atom in atoms if atom.data and atom.value]
+    for applies, fault in (
+        (not _is_connected(atoms), "patterns that no variable links to the others"),
+        (any(atom.subject == atom.value for atom in atoms), "a pattern such as ?x :p ?x"),
+        (any(value.kind == "literal" for value in values), "a literal in a pattern"),
+        (any(terms[value] > 1 for value in values), "a join on a data value"),
+    ):
+        if applies:
+            raise UnsupportedError(f"Konclude gives wrong answers for {fault}.")
 
 
 def _is_connected(atoms: tuple[Atom, ...]) -> bool:

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from benchdesk.answers.answer import Answer
 from benchdesk.engines.adapters.base import Adapter
-from benchdesk.engines.protocol import UNSEEN_PEAK, Request, Status, StepError
+from benchdesk.engines.protocol import Request, Status, StepError
 from benchdesk.errors import BenchdeskError, UnsupportedError
 from benchdesk.process import launch
-from benchdesk.process.clock import Clock, Timing
+from benchdesk.process.clock import Clock
 from benchdesk.process.meters import Meter
 from benchdesk.process.serve import Message, Send, serve, settle
 
@@ -80,13 +80,7 @@ class Worker:
     def step(self, send: Send, request: list[Any], body: bool) -> Message:
         """Sends the timing as soon as the clock stops, so that no limit covers the read-out."""
         asked = Request(*request)
-
-        def stopped(timing: Timing) -> None:
-            if self._meter and timing.peak_bytes is None:
-                timing = timing._replace(peak_bytes=UNSEEN_PEAK)
-            send({"timing": timing})
-
-        clock = Clock(stopped, self._meter)
+        clock = Clock(lambda timing: send({"timing": timing}), self._meter)
         answer: Answer = getattr(self._adapter, asked.task)(asked, clock)
         fields = vars(answer).copy()
         if not body and answer.value in self._sent:

@@ -12,7 +12,7 @@ from benchdesk.plan.model import Benchmark, Problem, Remedy, Step, StepPath, wal
 
 # In an address, or as a setting. A run keeps the benchmark's whole text, comments included.
 PASSWORD = re.compile(
-    r"://[^\s/@:]*:[^\s/]+@|[?&](password|access[-_]token)=\w"
+    r"://[^\s/@:]*:[^\s/]+@|://[^\s\"]*[?&](password|access[-_]token)=\w"
     r"|(?:^[\s-]*|[{,]\s*)[\"']?password[\"']?:\s",
     re.IGNORECASE,
 )

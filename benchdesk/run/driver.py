@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 from benchdesk.engines.model import Engine
-from benchdesk.engines.protocol import UNSEEN_PEAK, Outcome, Request, Status
+from benchdesk.engines.protocol import Outcome, Request, Status
 from benchdesk.engines.session import Session
 
 Done = tuple[Request, float]  # a request that succeeded, with its time limit
@@ -64,8 +64,6 @@ class Driver:
             self.session.close()  # the worker may have outlived its server or its connection
         if outcome.status == Status.TIMEOUT and request.task != "program":
             self.abandoned = not self.session.engine.abilities.cancels
-        if outcome.timing.peak_bytes == UNSEEN_PEAK:
-            return replace(outcome, timing=outcome.timing._replace(peak_bytes=None))
         return outcome
 
     def _restore(self) -> Outcome:

@@ -12,10 +12,8 @@ def project(request: Request, bindings: Iterable[Mapping[str, str]]) -> Answer:
     """`bindings` maps the names that were sent to terms. `translations` made the detail."""
     plan = json.loads(request.detail)
     found = {tuple(binding[name] for name in plan["sent"]) for binding in bindings}
-    # Variables stand for named individuals, as they do for Pellet.
-    named = [row for row in found if not any(term.startswith("_:") for term in row)]
     if plan["ask"]:
-        return yes_or_no(bool(named))
-    by_name = (dict(zip(plan["variables"], row, strict=True)) for row in named)
+        return yes_or_no(bool(found))
+    by_name = (dict(zip(plan["variables"], row, strict=True)) for row in found)
     table = [tuple(row.get(name, "") for name in plan["selected"]) for row in by_name]
     return rows.table(plan["selected"], set(table) if plan["distinct"] else table)

@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
@@ -13,6 +12,7 @@ from xml.sax.saxutils import quoteattr
 
 from benchdesk.answers import rows
 from benchdesk.answers.answer import INCONSISTENT, Answer
+from benchdesk.engines.adapters import commands
 from benchdesk.engines.adapters import owllink_xml as xml
 from benchdesk.engines.adapters.bindings import project
 from benchdesk.engines.adapters.owllink import OwlLinkAdapter
@@ -30,6 +30,8 @@ _FOR_QUERIES = (
     "+=Konclude.Calculation.Querying.ComplexQueryingSupport=true",
     "+=Konclude.Calculation.Optimization.RepresentativePropagation=false",
     "+=Konclude.Calculation.Optimization.SignatureMirroringBlocking=false",
+    # Plain patterns need no Rasqal, with which it hangs on some and misses strings with an @.
+    "+=Konclude.Answering.RedlandRasqalSPARQLQueryProcessing=false",
 )
 
 
@@ -94,9 +96,6 @@ class KoncludeOnce(KoncludeServer):
 
     def start(self) -> None:
         self._introduce()
-        command = [self.executable(), "-h"]
-        usage = subprocess.run(command, capture_output=True, text=True, timeout=30).stdout
-        self._banner = found[0] if (found := re.search(r"Version v\S+", usage)) else ""
 
     def _rebuild(self) -> None:
         """Each process builds the knowledge base anew."""
@@ -111,8 +110,14 @@ class KoncludeOnce(KoncludeServer):
         loaders = _batch("OWLlink", "request.xml", "response.xml", last=not query)
         loaders += _batch("SPARQL", "query.rq", "results.xml", last=True) if query else []
         command = [self.executable(), *self._arguments(*loaders, queries=bool(query))]
-        if code := (clock or Clock(lambda _: None)).run(command, str(folder), sys.stderr.buffer):
-            raise StepError(Status.CRASHED, f"Konclude {describe_exit(code)}.")
+        if clock:
+            commands.run(command, str(folder), self.memory)
+        else:
+            done = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE)
+            if done.returncode:
+                raise StepError(Status.CRASHED, f"Konclude {describe_exit(done.returncode)}.")
+            if version := re.search(rb"Version v[\w.-]+", done.stdout):
+                self._banner = version[0].decode()
         body = (folder / "response.xml").read_bytes()
         return xml.responses(body, len(building) + len(requests))[len(building) :]
 

@@ -137,14 +137,11 @@ class OwlLinkAdapter(ServerAdapter):
         return self._reason([self._on("Realize")], clock, lambda _: self._realisation())
 
     def _realisation(self) -> Answer:
-        """By class, since Konclude dies when asked for the types of an individual that it lacks."""
-        classes = xml.names(self._ask([self._on("GetAllClasses")])[0], "Class")
-        found = self._ask([self._instances(xml.entity("Class", name)) for name in classes])
-        types: dict[str, list[str]] = {}
-        for name, response in zip(classes, found, strict=True):
-            for individual in xml.names(response, "NamedIndividual"):
-                types.setdefault(individual, []).append(name)
-        return rows.realisation(types)
+        """By individual, since Konclude dies over the instances of an unsatisfiable class."""
+        every = xml.names(self._ask([self._on("GetAllIndividuals")])[0], "NamedIndividual")
+        asked = [self._on("GetFlattenedTypes", xml.entity("NamedIndividual", n)) for n in every]
+        types = (xml.names(response, "Class") for response in (self._ask(asked) if asked else ()))
+        return rows.realisation(dict(zip(every, types, strict=True)))
 
     def optimise(self, request: Request, clock: Clock) -> Answer:
         return self._reason([self._on("Classify"), self._on("Realize")], clock, lambda _: Answer())

@@ -13,7 +13,7 @@ from benchdesk.errors import BenchdeskError
 
 LINK, OWL = "http://www.owllink.org/owllink#", "http://www.w3.org/2002/07/owl#"
 _PREFIXES = {"owl": OWL, "xsd": XSD, "rdfs": "http://www.w3.org/2000/01/rdf-schema#"}
-_NOT_AXIOMS = ("Prefix", "Import", "Annotation")
+_NO_LOGIC = re.compile("Import|Annotation")  # Konclude refuses to be told annotations
 ElementTree.register_namespace("owl", OWL)
 
 
@@ -44,7 +44,7 @@ def text_of(element: Element) -> str:
 
 def axioms(file: str) -> str:
     root = ElementTree.parse(file).getroot()
-    return "".join(text_of(each) for each in root if tag(each) not in _NOT_AXIOMS)
+    return "".join(text_of(each) for each in root if not _NO_LOGIC.search(tag(each)))
 
 
 def requests_in(text: str) -> list[Element]:

@@ -6,6 +6,7 @@ import re
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from benchdesk.answers import rows
@@ -31,7 +32,7 @@ class RacerAdapter(ServerAdapter):
         self._host = self.options["host"] or network.LOOPBACK
         self._port = self.reach() or 8088
         self.address = f"{self._host}:{self._port}"
-        self._syntax, self._commanded = "", False
+        self._syntax, self._doubt, self._commanded = "", "", False
         try:
             self._wire = wire.Wire(self._host, self._port, self.options["encoding"])
             if not self._wire.exchange("(get-racer-version)").startswith(b":"):
@@ -48,7 +49,7 @@ class RacerAdapter(ServerAdapter):
         # The time limit is the whole server's, and outlasts a reset.
         for line in (_NO_TIMEOUT, "(delete-all-aboxes)", "(delete-all-tboxes)", "(full-reset)"):
             self._ask(line)
-        self._syntax, self._commanded = "", False
+        self._syntax, self._doubt, self._commanded = "", "", False
 
     def _read(self, line: bytes) -> Reply:
         reply = wire.reply(line.decode(self.options["encoding"], "replace"))
@@ -82,21 +83,13 @@ class RacerAdapter(ServerAdapter):
                     if _is_last(received[-1], if_consistent and len(received) == 1):
                         break
             self._wire.socket.settimeout(None)
-            self._catch_up()
+            self._wire.exchange(_NO_TIMEOUT)  # which also brings a surplus reply to light
         except OSError as error:
             raise self.lost(error) from error
         replies = [self._read(each) for each in received]
         if if_consistent:
             return replies[1:] if _holds(replies[0]) else []
         return replies
-
-    def _catch_up(self) -> None:
-        """Lift the limit. A second reply to some line would pass for that to the next request."""
-        last = self._wire.number
-        self._wire.exchange(_NO_TIMEOUT)
-        if self._wire.number == last:
-            message = "Racer gave several replies to one form. Send the inner forms one by one."
-            raise StepError(Status.CRASHED, message)
 
     @contextlib.contextmanager
     def _aborting(self, running: Callable[[], str]) -> Iterator[None]:
@@ -117,7 +110,7 @@ class RacerAdapter(ServerAdapter):
     ) -> Answer:
         # Asked first, because Racer classifies and realises an inconsistent ABox without a word.
         replies = self._timed([line], request, clock, if_consistent=True)
-        return read(replies[0]) if replies else INCONSISTENT
+        return replace(read(replies[0]), doubt=self._doubt) if replies else INCONSISTENT
 
     def load(self, request: Request, clock: Clock) -> Answer:
         note = ""
@@ -133,11 +126,8 @@ class RacerAdapter(ServerAdapter):
         (reply,) = self._timed([f"({read} {path})"], request, clock)
         if failure := re.search(r"^Error: .*|There are no RDF triples", reply.output, re.MULTILINE):
             raise RacerError(f"Racer says: {failure[0]}")
-        ignored = re.search(
-            r"(?i).*\bignor(ed|ing)\b.*axiom.*|.*axiom.*\bignored\b.*", reply.output
-        )
-        if ignored:
-            raise UnsupportedError(f"Racer says: {ignored[0][:300]}")
+        if ignored := re.search(r"Ignoring axiom .{0,200}", reply.output):
+            self._doubt = f"Racer says: {ignored[0]}"
         return Answer(note=note)
 
     def _place(self, file: Path) -> str:
@@ -158,7 +148,8 @@ class RacerAdapter(ServerAdapter):
         return str(place)
 
     def consistency(self, request: Request, clock: Clock) -> Answer:
-        return yes_or_no(_holds(self._timed([_CONSISTENT], request, clock)[0]))
+        consistent = _holds(self._timed([_CONSISTENT], request, clock)[0])
+        return replace(yes_or_no(consistent), doubt=self._doubt if consistent else "")
 
     def _class(self, name: str) -> str:
         return _TOP_AND_BOTTOM.get(name) or (name if self._syntax == "krss" else wire.symbol(name))

@@ -105,14 +105,18 @@ class Wire:
     def __init__(self, host: str, port: int, encoding: str, timeout: float = 10) -> None:
         self.socket = network.connect(host, port, timeout)
         self.encoding = encoding
-        self.number = b""  # that of the line to which the last reply belongs
+        self._number = b""  # that of the line to which the last reply belongs
         self._rest = b""
 
     def exchange(self, line: str) -> bytes:
         # With CRLF, the LF would be the first byte of an upload.
         self.socket.sendall(line.encode(self.encoding) + b"\n")
         received = self._receive()
-        self.number = b"".join(received[:40].split()[1:2])
+        if numbered := re.match(rb":\w+ (\d+) ", received):
+            if numbered[1] == self._number:  # every later reply would be the wrong line's
+                message = "Racer gave several replies to one form. Send the inner ones one by one."
+                raise StepError(Status.CRASHED, message)
+            self._number = numbered[1]
         return received
 
     def _receive(self) -> bytes:

@@ -1,5 +1,6 @@
 """Any server with the SPARQL 1.1 Protocol and, for loading, the Graph Store Protocol."""
 
+import base64
 import contextlib
 import ssl
 from collections.abc import Iterator
@@ -45,7 +46,7 @@ class SparqlAdapter(ServerAdapter):
             endpoint(self.options, url, name) for name in ("update", "store", "reset")
         )
         self._graph = self.options["graph"]
-        self._password = ""
+        self._secrets: list[str] = []
         self._client = httpx.Client(
             verify=ssl.create_default_context(cafile=self.options["ca-file"] or None),
             timeout=httpx.Timeout(None, connect=10),
@@ -76,7 +77,8 @@ class SparqlAdapter(ServerAdapter):
                 f"There is no password for {user}. Store it in the keyring from the engine's "
                 f"settings, or set {passwords.variable(self.address)}."
             )
-        self._password = "" if self.ours else found
+        if not self.ours:
+            self._secrets = [base64.b64encode(f"{user}:{found}".encode()).decode(), found]
         if scheme == "bearer":
             self._client.headers["Authorization"] = f"Bearer {found}"
         else:
@@ -90,7 +92,10 @@ class SparqlAdapter(ServerAdapter):
         return product.partition("/")[2] if self.ours else product
 
     def _hidden(self, text: str) -> str:
-        return text.replace(self._password, "…") if self._password else text
+        """A server's error page may quote the request's headers."""
+        for secret in self._secrets:
+            text = text.replace(secret, "…")
+        return text
 
     def _send(
         self, method: str, url: str | httpx.URL, clock: Clock | None = None, **parts: Any
@@ -114,7 +119,7 @@ class SparqlAdapter(ServerAdapter):
         if not response.is_success:
             said = " ".join(self._hidden(response.text).split())[:600]
             raise BenchdeskError(f"The server says: {response.status_code} {said}".strip())
-        if clock and response.history and method != "GET" and "content" in parts:
+        if clock and response.history and "content" in parts:
             raise BenchdeskError("The server had the file sent twice, so the time would be wrong.")
         results.refuse_partial(response.headers)
         return response

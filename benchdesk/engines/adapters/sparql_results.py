@@ -35,6 +35,8 @@ def solutions(body: bytes) -> Answer:
         if "boolean" in result:
             return yes_or_no(result["boolean"] in (True, "true"))
         names, found = result["head"]["vars"], result["results"]["bindings"]
+        if names == ["__ASK_RETVAL"]:  # Virtuoso's
+            return yes_or_no(any(row[names[0]]["value"] == "1" for row in found))
         total = result.get("meta", {}).get("result-size-total", 0)  # QLever's
         if total > len(found):
             raise BenchdeskError(f"The server sent {len(found)} of {total} rows.")
