@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from benchdesk.engines.adapters.owllink_xml import expression
 from benchdesk.process import network
 from benchdesk.run.job import open_job
 from tests.engines.servers import PREFIX, answers, http_stand_in, needs
@@ -63,6 +64,25 @@ def test_a_change_after_reasoning_loses_no_instance(tmp_path):
         assert answers(of(result, name, "instances")) == [2, 3, 4] * 2
         assert answers(of(result, name, "query")) == [4, 4]
         assert statuses(result, name)[-1] == "unsupported"
+
+
+def test_class_expressions_are_sound_but_konclude_is_spared_their_instances(tmp_path):
+    eats_sam, plant = ["value", NS + "eats", NS + "sam"], ["class", NS + "Plant"]
+    conditions = [
+        [plant, eats_sam, ["self", NS + "eats"], ["inverse", NS + "eats", NS + "sam"]],
+        [plant, ["class", NS + "Fly"]],
+    ]
+    steps = [{"load": SEEDLING}, {"query": PREFIX + "SELECT * { ?x :eats :sam }"}]
+    steps += [
+        {"command": f"<IsClassSatisfiable>{expression(each)}</IsClassSatisfiable>"}
+        for each in conditions
+    ]
+    result = run(tmp_path, [PLAIN], steps)
+    assert statuses(result, "plain") == ["ok", "unsupported", "ok", "ok"]
+    assert ["true" in str(result.answer(m.answer)) for m in result.measurements[2:]] == [
+        True,
+        False,
+    ]
 
 
 def test_a_crash_is_a_status_and_the_next_input_is_measured(tmp_path):

@@ -158,6 +158,11 @@ class OwlLinkAdapter(ServerAdapter):
 
     def retrieve(self, request: Request, clock: Clock) -> Answer:
         detail = json.loads(request.detail)
+        if self._konclude and [condition[0] for condition in detail["of"]] != ["class"]:
+            raise UnsupportedError(
+                "Over OWLlink, Konclude dies of any query but one for a single class. "
+                "Use the preset konclude, which also has its SPARQL engine."
+            )
 
         def read(responses: list[Element]) -> Answer:
             found = [[rows.iri(name)] for name in set(xml.names(responses[0], "NamedIndividual"))]
