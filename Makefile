@@ -17,7 +17,7 @@ lint: install
 	$(BIN)/lint-imports
 
 speed: install
-	for each in $(or $(ONLY),terminal window); do $(BIN)/python -m tests.speed.$$each || exit; done
+	for each in $(or $(ONLY),terminal window answers results); do $(BIN)/python -m tests.speed.$$each || exit; done
 
 screenshots: install
 	QT_QPA_PLATFORM=offscreen $(BIN)/python -m tests.tools.screenshots

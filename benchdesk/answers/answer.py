@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 Body = dict[str, Any]
+OPEN = "~"  # parts the value of an answer that is one of several right ones
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Answer:
     doubt: str = ""  # why the engine itself thinks that something may be missing
     note: str = ""
     reported_s: float | None = None  # how long the engine says that it took
+    in_order: list[list[str]] | None = field(default=None, repr=False, compare=False)  # the rows
 
 
 INCONSISTENT = Answer("inconsistent")

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal, InvalidOperation
 
-from benchdesk.answers.answer import Answer, digest
+from benchdesk.answers.answer import Answer, Body, digest
 from benchdesk.answers.taxonomy import THING
 
 Row = Sequence[str]  # terms as the functions below write them; "" is unbound
@@ -68,15 +68,30 @@ def _by_value(text: str, name: str) -> tuple[str, str]:
 
 def table(columns: Sequence[str], rows: Iterable[Row]) -> Answer:
     order = sorted(range(len(columns)), key=columns.__getitem__)
-    ordered = _relabelled([[row[index] for index in order] for row in rows])
-    ordered.sort()
+    given = _relabelled([[row[index] for index in order] for row in rows])
     # Engines differ on whether `SELECT *` lists a variable that is never bound.
-    bound = [place for place in range(len(order)) if any(row[place] for row in ordered)]
-    if ordered and len(bound) < len(order):
-        ordered = [[row[place] for place in bound] for row in ordered]
+    bound = [place for place in range(len(order)) if any(row[place] for row in given)]
+    if given and len(bound) < len(order):
+        given = [[row[place] for place in bound] for row in given]
     names = [columns[order[place]] for place in bound]
-    body = {"kind": "table", "columns": names, "rows": ordered}
-    return Answer(digest(body), len(ordered), body)
+    body = {"kind": "table", "columns": names, "rows": sorted(given)}
+    return Answer(digest(body), len(given), body, in_order=given)
+
+
+def as_text(body: Body) -> Answer:
+    """A table as CSV has it: without datatypes, languages, or the brackets around IRIs."""
+
+    def plain(term: str) -> str:
+        text = (
+            term[1:-1]
+            if term[:1] == "<"
+            else term[1:].rpartition('"')[0]
+            if term[:1] == '"'
+            else term
+        )
+        return _by_value(text, "double")[0]
+
+    return table(body["columns"], ([plain(term) for term in row] for row in body["rows"]))
 
 
 def graph(triples: Iterable[Row]) -> Answer:

@@ -1,8 +1,10 @@
-"""Whether engines agree on one question, and who is outvoted."""
+"""Who is right: by a known answer if there is one, and otherwise by a vote."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+
+from benchdesk.answers.answer import OPEN
 
 
 class Verdict(StrEnum):
@@ -18,33 +20,38 @@ class Ballot:
     """One answer that an engine gave, in one repetition or in many."""
 
     family: str  # engines that share their code share their faults, so they count once
-    infers: bool  # a plain store is not judged against a reasoner
     answer: str
-    count: int | None = None
     doubted: bool = False  # the engine says that it may have missed something
+    outside: bool = False  # the input is outside the engine's profile
 
 
-def judge(ballots: set[Ballot], *, one_answer: bool = True) -> dict[Ballot, Verdict]:
-    """A verdict for each ballot. Without `one_answer`, right answers may differ."""
-    verdicts: dict[Ballot, Verdict] = {}
-    for infers in (True, False):
-        peers = {ballot for ballot in ballots if ballot.infers == infers}
-        verdicts |= _vote(peers) if one_answer else _open_vote(peers)
-    return verdicts
+def _common(answer: str) -> str:
+    return answer.partition(OPEN)[0]
 
 
-def _vote(ballots: set[Ballot]) -> dict[Ballot, Verdict]:
+def against(ballot: Ballot, right: str) -> Verdict:
+    if ballot.answer == right:
+        return Verdict.CORRECT
+    if _common(ballot.answer) == _common(right):
+        return Verdict.UNCHECKED  # it differs where SPARQL allows that
+    return Verdict.INCOMPLETE if ballot.doubted or ballot.outside else Verdict.WRONG
+
+
+def vote(ballots: set[Ballot]) -> dict[Ballot, Verdict]:
+    """Among engines that are to give the same answer."""
     sure: dict[str, set[str]] = {}
+    backers: dict[str, set[str]] = {}
     for ballot in ballots:
-        if not ballot.doubted:
-            sure.setdefault(ballot.family, set()).add(ballot.answer)
+        if not ballot.outside:
+            backers.setdefault(ballot.answer, set()).add(ballot.family)
+            if not ballot.doubted:
+                sure.setdefault(ballot.family, set()).add(_common(ballot.answer))
     winner = _majority(sure)
-    backers = {ballot.family for ballot in ballots if ballot.answer == winner}
 
     def verdict(ballot: Ballot) -> Verdict:
-        if ballot.answer == winner:
-            return Verdict.CORRECT if len(backers) > 1 else Verdict.UNCHECKED
-        if ballot.doubted:
+        if _common(ballot.answer) == winner and not ballot.outside:
+            return Verdict.CORRECT if len(backers[ballot.answer]) > 1 else Verdict.UNCHECKED
+        if ballot.doubted or ballot.outside:
             return Verdict.INCOMPLETE
         return Verdict.WRONG if winner else Verdict.DISPUTED
 
@@ -54,11 +61,4 @@ def _vote(ballots: set[Ballot]) -> dict[Ballot, Verdict]:
 def _majority(answers: Mapping[str, set[str]]) -> str | None:
     """The answer of over half the families. A family at odds with itself backs none."""
     votes = [next(iter(given)) for given in answers.values() if len(given) == 1]
-    return next((vote for vote in votes if 2 * votes.count(vote) > len(answers)), None)
-
-
-def _open_vote(ballots: set[Ballot]) -> dict[Ballot, Verdict]:
-    if len({ballot.answer for ballot in ballots}) == 1:
-        return _vote(ballots)
-    same_size = len({ballot.count for ballot in ballots}) == 1
-    return dict.fromkeys(ballots, Verdict.UNCHECKED if same_size else Verdict.DISPUTED)
+    return next((each for each in votes if 2 * votes.count(each) > len(answers)), None)

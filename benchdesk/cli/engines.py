@@ -5,6 +5,7 @@ import threading
 from argparse import Namespace
 from pathlib import Path
 
+from benchdesk.cli import hosts
 from benchdesk.cli.main import BAD_INPUT, INTERRUPTED
 from benchdesk.cli.run import stopping
 from benchdesk.cli.tables import show_table
@@ -19,6 +20,7 @@ from benchdesk.run.selftest import try_engine
 
 def main(arguments: Namespace) -> int:
     actions = {"list": _list, "test": _test, "install": _install, "remove": _remove}
+    actions["set-up"] = hosts.main
     return actions[arguments.action](arguments)
 
 

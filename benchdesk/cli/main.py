@@ -1,6 +1,7 @@
 """The command line. Only what a command needs is imported, and only once it is chosen."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -60,8 +61,36 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     for name, declared in FORMATS.items():
         export.add_argument(f"--{name}", type=Path, metavar="PATH", help=declared.help)
 
+    _add_answers(command("answers", "show where a run's answers differ, and settle it"))
+    _add_conformance(command("conformance", "run the W3C's OWL 2 conformance tests"))
+    inspect = command("inspect", "show the size, axioms and profiles of ontologies")
+    inspect.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    inspect.add_argument("--fetch", action="store_true", help="download imports that are missing")
     _add_engine_actions(command("engines", "list, test, install or remove engines"))
     return parser, list(commands.choices)
+
+
+def _add_answers(answers: argparse.ArgumentParser) -> None:
+    answers.add_argument("run", type=Path, metavar="RUN")
+    one = answers.add_mutually_exclusive_group()
+    one.add_argument("--explain", type=int, metavar="N", help="print a bug report on difference N")
+    one.add_argument("--right", type=int, metavar="N", help="rule that --engine is right there")
+    one.add_argument("--save", metavar="ENGINE", help="make its answers the expected ones")
+    answers.add_argument("--engine", metavar="NAME")
+
+
+def _add_conformance(tests: argparse.ArgumentParser) -> None:
+    tests.add_argument("file", type=Path, metavar="W3C_FILE")
+    tests.add_argument("--engine", action="extend", nargs="+", required=True, metavar="NAME")
+    tests.add_argument("--out", type=Path, metavar="RUN", help="the run file to create")
+    for option, purpose in (
+        ("--status", "approved (the default), proposed, extracredit or any"),
+        ("--profile", "dl (the default), el, ql, rl or full"),
+        ("--semantics", "direct (the default), rdf-based or any"),
+        ("--timeout", "the limit for each step (60 s)"),
+    ):
+        tests.add_argument(option, default="", help=purpose)
+    tests.add_argument("--all", action="store_true", help="list the tests that are passed too")
 
 
 def _add_engine_actions(engines: argparse.ArgumentParser) -> None:
@@ -94,12 +123,18 @@ def _add_engine_actions(engines: argparse.ArgumentParser) -> None:
         ("--name", "NAME", "the new engine's name"),
     ):
         build.add_argument(option, default="", metavar=value, help=purpose)
+    host = actions.add_parser("set-up", help="make an SSH host ready for an engine")
+    host.add_argument("name")
+    host.add_argument("--ssh", metavar="HOST", help="instead of the engine's own")
+    host.add_argument("--remote-python", metavar="PATH", help="the interpreter there")
     actions.add_parser("remove", help="remove an engine that you added").add_argument("name")
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
     parser, commands = _parser()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a terminal may lack × or µ
     try:
         if words and (words[0] in commands or words[0].startswith("-")):
             parsed = parser.parse_args(words)

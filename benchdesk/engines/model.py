@@ -107,7 +107,9 @@ class Engine:
 
     @property
     def family(self) -> str:
-        return str(self.values.get("family") or self.values.get("factory") or self.kind.name)
+        """What the user says, or else what decides whose code it is."""
+        telling = ("family", "factory", "reasoner-dat", "command", "url", "host")
+        return str(next(filter(None, map(self.values.get, telling)), self.kind.name))
 
     def can(self, task: str) -> bool:
         return task == "program" or task in self.abilities.tasks

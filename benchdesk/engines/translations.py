@@ -9,11 +9,11 @@ from collections import Counter
 from collections.abc import Callable
 
 from benchdesk.answers.taxonomy import THING
-from benchdesk.engines.adapters.racer_wire import symbol
 from benchdesk.engines.protocol import Request
 from benchdesk.errors import UnsupportedError
 from benchdesk.inputs import conjunctive
 from benchdesk.inputs.conjunctive import Atom, Conjunctive, Entities, Term
+from benchdesk.inputs.krss import symbol
 
 _TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 

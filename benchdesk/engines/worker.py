@@ -6,6 +6,7 @@ import traceback
 from typing import TYPE_CHECKING, Any
 
 from benchdesk.answers.answer import Answer
+from benchdesk.answers.ordering import as_asked, left_open
 from benchdesk.engines.adapters.base import Adapter
 from benchdesk.engines.protocol import Request, Status, StepError
 from benchdesk.errors import BenchdeskError, UnsupportedError
@@ -82,7 +83,11 @@ class Worker:
         asked = Request(*request)
         clock = Clock(lambda timing: send({"timing": timing}), self._meter)
         answer: Answer = getattr(self._adapter, asked.task)(asked, clock)
-        fields = vars(answer).copy()
+        if asked.task == "query":
+            answer = as_asked(answer, asked.argument)
+        elif asked.task == "command" and answer.value.startswith("h"):
+            answer = left_open(answer)  # replies are compared as text, whose order means nothing
+        fields = vars(answer) | {"in_order": None}
         if not body and answer.value in self._sent:
             fields["body"] = None
         self._sent.add(answer.value)

@@ -48,6 +48,7 @@ def _card(title: str, text: str, clicked: Callable[[], object]) -> QPushButton:
 
 class HomeScreen(QWidget):
     example_wanted = Signal()
+    tests_wanted = Signal()
     new_wanted = Signal(object)  # a pattern, or None
     open_wanted = Signal(object)  # a path, or None to ask for one
 
@@ -58,8 +59,13 @@ class HomeScreen(QWidget):
         opener = button("Open…", lambda: self.open_wanted.emit(None), "open")
         cards = QGridLayout()
         cards.setSpacing(10)
-        for place, (path, name, description) in enumerate(patterns()):
-            card = _card(name, description, partial(self.new_wanted.emit, path))
+        made = [
+            _card(name, text, partial(self.new_wanted.emit, path))
+            for path, name, text in patterns()
+        ]
+        text = "The W3C's tests of consistency and entailment, with a table of who passes."
+        made.append(_card("OWL 2 conformance", text, self.tests_wanted.emit))
+        for place, card in enumerate(made):
             cards.addWidget(card, *divmod(place, 3))
         self.list = Table("Your benchmarks")
         self.list.activated.connect(lambda: self.open_wanted.emit(self.list.current))

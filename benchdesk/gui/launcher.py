@@ -68,12 +68,12 @@ class Launcher(QObject):
             )
         return not self._running.active
 
-    def may_run(self, job: "Job") -> bool:
+    def may_run(self, job: "Job", *, foreign: bool = False) -> bool:
         from benchdesk.run import trust
 
         if not self.is_free():
             return False
-        if self._document.foreign and not trust.is_trusted(job):
+        if (foreign or self._document.foreign) and not trust.is_trusted(job):
             introduction = (
                 "It does more than read files. Run it only if you trust where it came from."
             )

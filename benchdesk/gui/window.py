@@ -115,6 +115,7 @@ class Window(QMainWindow):
         patterns = file.addMenu("Start from a &pattern")
         for path, name, _ in home.patterns():
             offer(patterns, name, self.new, path)
+        patterns.addAction("OWL 2 conformance tests…", self.choose_tests)
         file.addAction(action(self, "&Open…", self.open, _Key.Open, "open"))
         recent = file.addMenu("Open &recent")
         recent.aboutToShow.connect(lambda: self._offer_recent(recent))
@@ -172,6 +173,7 @@ class Window(QMainWindow):
         screen = home.HomeScreen()
         screen.example_wanted.connect(self.run_example)
         screen.new_wanted.connect(self.new)
+        screen.tests_wanted.connect(self.choose_tests)
         screen.open_wanted.connect(self.open)
         return screen
 
@@ -217,6 +219,12 @@ class Window(QMainWindow):
                 self.go_to("results").open(chosen)
             elif self.filing.open(chosen):
                 self.go_to("design")
+
+    def choose_tests(self) -> None:
+        from benchdesk.gui.conformance import choose_tests
+
+        if benchmark := choose_tests(self):
+            self.open(benchmark)
 
     def run_example(self) -> None:
         if self.launcher.is_free() and self.filing.new(home.EXAMPLE):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from benchdesk.errors import BenchdeskError
-from benchdesk.inputs import cache, imports, krss, rdf, snapshot, spellout, syntax
+from benchdesk.inputs import cache, imports, krss, krss_owl, rdf, snapshot, spellout, syntax
 from benchdesk.inputs.snapshot import Snapshot
 from benchdesk.process.serve import Message, Send, serve, settle
 
@@ -39,8 +39,8 @@ class Helper:
     def prepare(self, paths: list[str], syntaxes: list[str], axioms: bool) -> Message:
         """One file with the content of `paths`, for an engine that reads `syntaxes`."""
         sources = [self.take(Path(path)) for path in paths]
-        if any(source.syntax == "krss" for source in sources):
-            return _as_krss(sources, syntaxes)
+        if "krss" in syntaxes and any(source.syntax == "krss" for source in sources):
+            return _as_krss(sources)
         in_full = syntax.SPELT_OUT in syntaxes
         syntaxes = ["owlxml" if name == syntax.SPELT_OUT else name for name in syntaxes]
         if axioms:
@@ -52,7 +52,7 @@ class Helper:
                 kinds = kinds | self._kinds_in(sources)
             parts = [self._declared(source, kinds) for source in sources]
         else:
-            parts = [asdict(source) for source in sources]
+            parts = [_standard(source) for source in sources]
         whole = len(parts) == 1 and (sources[0].is_rdf or not sources[0].imports)
         made = parts[0]
         if not whole or made["syntax"] not in syntaxes:
@@ -67,6 +67,20 @@ class Helper:
         with contextlib.suppress(BenchdeskError):  # loading reports a missing import
             sources = imports.closure(sources, self.take)
         return {"entities": [entity for source in sources for entity in _entities(source)]}
+
+    def describe(self, path: str) -> Message:
+        self.company([path])
+        prepared = self.prepare([path], ["functional", "owlxml", "rdfxml"], True)
+        source = self.take(Path(path))
+
+        def make(_: Path) -> Made:
+            from benchdesk.inputs import owlconvert
+
+            return owlconvert.census((prepared["file"], prepared["syntax"], source.title))
+
+        facts = {"syntax": syntax.SYNTAXES[source.syntax].title, "size": source.size}
+        facts["imports"] = len(prepared["sources"]) - 1
+        return facts | cache.remember(["census", prepared["file"]], make)
 
     def _company_kinds(self) -> dict[str, str]:
         if self._kinds is None:
@@ -95,7 +109,7 @@ class Helper:
         Read alone, `:tom :owns :rex` is an annotation, which a reasoner silently ignores.
         """
         if not source.is_rdf or not (kinds or source.imports):
-            return asdict(source)
+            return _standard(source)
         own = {iri for iri, kind, _ in _entities(source) if kind != "individual"}
         foreign = {iri: kind for iri, kind in kinds.items() if iri not in own}
 
@@ -107,14 +121,31 @@ class Helper:
         return made or asdict(source)
 
 
-def _as_krss(sources: list[Snapshot], syntaxes: list[str]) -> Message:
+def _as_krss(sources: list[Snapshot]) -> Message:
     """The last file alone: an engine that reads KRSS adds it to those before."""
     title = next(source.title for source in sources if source.syntax == "krss")
-    if "krss" not in syntaxes:
-        raise BenchdeskError(f"{title} is KRSS, which this engine does not read.")
     if any(source.syntax != "krss" for source in sources):
         raise BenchdeskError(f"{title} is KRSS, which cannot be loaded together with OWL.")
     return {"file": sources[-1].file, "syntax": "krss", "sources": _describe(sources)}
+
+
+def _standard(source: Snapshot) -> Made:
+    """In a syntax of the OWL 2 standard, so that no engine's own parser decides what it means."""
+
+    def make(file: Path) -> Made:
+        if source.syntax == "krss":
+            text = krss_owl.to_functional(Path(source.file).read_text("utf-8"), source.title)
+        else:
+            from benchdesk.inputs import owlconvert
+
+            owlconvert.convert([(source.file, source.syntax, source.title)], file, ["functional"])
+            text = snapshot.tidy_functional(file.read_text("utf-8"))
+        file.write_text(text, "utf-8")
+        return {"syntax": "functional"}
+
+    if source.syntax not in ("krss", "obo"):
+        return asdict(source)
+    return cache.remember(["standard", source.file], make)
 
 
 def _spelt_out(part: Made) -> Made:
@@ -148,12 +179,18 @@ def _entities(source: Snapshot) -> list[tuple[str, str, str]]:
     def make(_: Path) -> Made:
         if source.is_rdf:
             return {"entities": rdf.entities(source.file, source.syntax)}
-        if source.syntax == "krss":
+        try:
+            part = _standard(source)
+        except BenchdeskError:
+            if source.syntax != "krss":
+                raise
+            # It has forms that only Racer reads.
             names = krss.class_names(Path(source.file).read_text("utf-8"), source.title)
-            return {"entities": [(name, "class", name.strip("|")) for name in sorted(names)]}
+            found = (krss.iri(name.strip("|"), barred="|" in name) for name in sorted(names))
+            return {"entities": [(iri, "class", "") for iri in found]}
         from benchdesk.inputs import owlconvert
 
-        return {"entities": owlconvert.entities((source.file, source.syntax, source.title))}
+        return {"entities": owlconvert.entities((part["file"], part["syntax"], source.title))}
 
     return list(cache.remember(["entities", source.file], make)["entities"])
 
@@ -170,7 +207,7 @@ def main() -> None:
         try:
             return dict(getattr(helper, request.pop("do"))(**request))
         except BenchdeskError as error:
-            return {"error": str(error)}
+            return {"error": str(error), "import": getattr(error, "iri", "")}
         finally:
             if "jpype" in sys.modules:
                 settle()

@@ -1,4 +1,4 @@
-"""Find imported ontologies on disk. Nothing is ever fetched."""
+"""Find imported ontologies on disk. Nothing is fetched here."""
 
 import contextlib
 from collections.abc import Callable, Iterable, Iterator
@@ -10,6 +10,7 @@ from lxml import etree
 
 from benchdesk.errors import BenchdeskError
 from benchdesk.inputs import syntax
+from benchdesk.inputs.fetching import FETCH_ADVICE, MissingImportError, place_of
 from benchdesk.inputs.snapshot import Snapshot
 from benchdesk.plan.files import stem
 
@@ -57,9 +58,12 @@ def _resolve(iri: str, importer: Snapshot, top: Path, take: Take) -> Snapshot:
     namesakes = [p for p in file.parent.iterdir() if stem(p) == stem(Path(name)) and p != file]
     if len(namesakes) == 1:
         return take(namesakes[0])
-    raise BenchdeskError(
-        f"{importer.title} imports {iri}, which is not among the files near it, and benchdesk "
-        f"fetches nothing. Save that ontology in {file.parent}, or name it in {CATALOG} there."
+    if place_of(iri).is_file():
+        return take(place_of(iri))
+    raise MissingImportError(
+        f"{importer.title} imports {iri}, which is not among the files near it. Save that ontology "
+        f"in {file.parent}, name it in {CATALOG} there, {FETCH_ADVICE}",
+        iri,
     )
 
 

@@ -3,9 +3,13 @@
 import re
 from collections.abc import Iterator
 from itertools import pairwise
+from urllib.parse import quote, unquote
 
 from benchdesk.errors import BenchdeskError
+from benchdesk.inputs.axioms import OWL
 
+NAMESPACE = "urn:krss:"
+_BUILT_IN = {"top": "Thing", "bottom": "Nothing"}
 _TOKEN = re.compile(
     r"""(?P<comment>;[^\r\n]*+ | \#\|.*?\|\#)
       | (?P<open>['`,@\#]*+\() | (?P<close>\))
@@ -56,3 +60,21 @@ def class_names(text: str, title: str) -> set[str]:
                 name = token if "|" in token else token.lower()
                 (others if _NAMES_NO_CLASS.fullmatch(before) else names).add(name)
     return names - others
+
+
+def iri(name: str, *, barred: bool) -> str:
+    """The IRI under which a symbol is known to every engine. Lisp folds case outside bars."""
+    if barred and ":" in name:
+        return name
+    name = name if barred and not name.isupper() else name.lower()
+    if name.strip("*") in _BUILT_IN and not barred:
+        return OWL + _BUILT_IN[name.strip("*")]
+    return NAMESPACE + "".join(c if c.isalnum() or c in "-_." else quote(c, safe="") for c in name)
+
+
+def symbol(name: str) -> str:
+    """The reverse of `iri`."""
+    local = unquote(name.removeprefix(NAMESPACE)) if name.startswith(NAMESPACE) else name
+    if local != name and local == local.lower() and re.fullmatch(r"[^\W\d][\w*+./<=>?!-]*", local):
+        return local
+    return "|" + re.sub(r"[\\|]", r"\\\g<0>", local) + "|"

@@ -115,3 +115,22 @@ def entities(document: Document) -> list[tuple[str, str, str]]:
         for entity in getattr(ontology, getter)()
         if kind == "individual" or not entity.isBuiltIn()
     )
+
+
+def census(document: Document) -> dict[str, Any]:
+    ontology = _owlapi().read(*document)
+    kinds = ("class", "object property", "data property", "individual")
+    signature = {kind: getattr(ontology, _SIGNATURE[kind])() for kind in kinds}
+    types = (each for each in api("model.AxiomType").AXIOM_TYPES if each.isLogical())
+    return {
+        "entities": {
+            kind: sum(not entity.isBuiltIn() for entity in found.toArray())
+            for kind, found in signature.items()
+        },
+        "axioms": {str(t.getName()): n for t in types if (n := int(ontology.getAxiomCount(t)))},
+        "profiles": [
+            name
+            for name in ("DL", "EL", "QL", "RL")
+            if api(f"profiles.OWL2{name}Profile")().checkOntology(ontology).isInProfile()
+        ],
+    }

@@ -2,11 +2,13 @@
 
 import re
 import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from benchdesk.errors import BenchdeskError, nearest
+from benchdesk.inputs.description import Description
+from benchdesk.inputs.fetching import MissingImportError, fetch
 from benchdesk.process import launch
 from benchdesk.process.child import Child, ChildLostError
 from benchdesk.process.serve import Message
@@ -67,6 +69,17 @@ class Preparer:
         reply = self._call({"do": "entities", "paths": paths})
         return [Entity(*entity) for entity in reply["entities"]]
 
+    def describe(self, path: str, fetching: Callable[[str], None] | None = None) -> Description:
+        """With `fetching`, which hears of each, imports that are not on disk are downloaded."""
+        while True:
+            try:
+                return Description(**self._call({"do": "describe", "path": path}))
+            except MissingImportError as error:
+                if fetching is None:
+                    raise
+                fetching(f"Downloading {error.iri}")
+                fetch(error.iri, self._stop)
+
     def _call(self, request: Message) -> Message:
         try:
             if self._child is None or not self._child.alive:
@@ -76,6 +89,8 @@ class Preparer:
         except ChildLostError as error:
             log = self._child.take_log().strip().rpartition("\n")[2] if self._child else ""
             raise BenchdeskError(f"The process that prepares inputs {error}. {log}") from error
+        if reply.get("import"):
+            raise MissingImportError(reply["error"], reply["import"])
         if "error" in reply:
             raise BenchdeskError(reply["error"])
         return reply
@@ -85,12 +100,16 @@ class Preparer:
             self._child.close()
 
 
-def find_class(text: str, entities: Iterable[Entity]) -> str:
-    """The IRI of the class that the user means. Engines call any misspelling satisfiable."""
+def find_entity(text: str, entities: Iterable[Entity], kind: str = "class") -> str:
+    """The IRI of what the user means. Engines call any misspelling satisfiable."""
     wanted = text.strip().removeprefix("<").removesuffix(">").strip("'")
     owl = "http://www.w3.org/2002/07/owl#"
-    classes = [entity for entity in entities if entity.kind == "class"]
-    classes += [Entity(owl + name, "class", f"owl:{name}") for name in ("Thing", "Nothing")]
+    classes = [entity for entity in entities if entity.kind == kind]
+    classes += [
+        Entity(owl + name, "class", f"owl:{name}")
+        for name in ("Thing", "Nothing")
+        if kind == "class"
+    ]
     name = re.sub(r"^[\w-]*:(?!/)", "", wanted)
     for matches in (
         {each.iri for each in classes if each.iri == wanted},
@@ -102,7 +121,7 @@ def find_class(text: str, entities: Iterable[Entity]) -> str:
             return matches.pop()
         if matches:
             choices = " or ".join(sorted(matches)[:4])
-            raise BenchdeskError(f"Several classes are called {wanted}. Write {choices}.")
+            raise BenchdeskError(f"More than one {kind} is called {wanted}. Write {choices}.")
     meant = nearest(local_name(wanted), (each.name for each in classes))
     advice = f" Did you mean {meant}?" if meant else ""
-    raise BenchdeskError(f"There is no class {wanted} in what is loaded.{advice}")
+    raise BenchdeskError(f"There is no {kind} {wanted} in what is loaded.{advice}")

@@ -1,5 +1,6 @@
 """Reading and rewriting RDF triple by triple, which loses nothing and needs no JVM."""
 
+import contextlib
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -9,6 +10,7 @@ import pyoxigraph as ox
 
 from benchdesk.errors import BenchdeskError
 from benchdesk.inputs.syntax import SYNTAXES
+from benchdesk.paths import replacing
 
 RDF = "http://www.w3.org/1999/02/22-rdf-syntax-ns#"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"
@@ -37,38 +39,62 @@ _DECLARED_BY |= {
 _BETWEEN_CLASSES = (RDFS + "subClassOf", OWL + "equivalentClass", OWL + "disjointWith")
 
 
-def _read(file: Path | str, syntax: str) -> Iterator[Any]:
-    # Lenient about IRIs only: whether an odd one will do is for each engine to say.
-    return ox.parse(path=file, format=_FORMATS[syntax], lenient=True)
+def triples(file: Path | str, syntax: str, *, lenient: bool = True) -> Iterator[Any]:
+    return ox.parse(path=file, format=_FORMATS[syntax], lenient=lenient)
+
+
+def valid_iri(iri: str) -> str:
+    """With what an IRI may not hold percent-encoded. Each engine has its own way with a space."""
+    return re.sub(r'[ <>"{}|^`\\]|%(?![0-9A-Fa-f]{2})', lambda match: f"%{ord(match[0]):02X}", iri)
 
 
 def survey(file: Path, syntax: str, title: str) -> dict[str, Any]:
     """Read the whole file, to be sure that it can be read, and note its ontology header."""
-    names, imports, empty = [], [], True
-    ontology = ox.NamedNode(OWL + "Ontology")
     try:
-        for triple in _read(file, syntax):
-            empty = False
-            predicate = triple.predicate.value
-            if predicate == _TYPE and triple.object == ontology:
-                names.append(triple.subject.value)
-            elif predicate == _VERSION:
-                names.append(triple.object.value)
-            elif predicate == _IMPORTS:
-                imports.append(triple.object.value)
+        with contextlib.suppress(SyntaxError):
+            return _header(triples(file, syntax, lenient=False), syntax, title)
+        with replacing(file) as mended, mended.open("wb") as stream:
+            ox.serialize(map(_mended, triples(file, syntax)), stream, ox.RdfFormat.N_TRIPLES)
+        return _header(triples(file, "ntriples"), "ntriples", title)
     except SyntaxError as error:
         place = f", line {error.lineno}" if error.lineno else ""
         cause = re.sub(r"^Parser error .*?: ", "", error.msg)
         raise BenchdeskError(
             f"{title}{place}: broken {SYNTAXES[syntax].title}: {cause}."
         ) from error
+
+
+def _mended(quad: Any) -> Any:
+    try:
+        return ox.Triple(
+            *(
+                ox.NamedNode(valid_iri(t.value)) if isinstance(t, ox.NamedNode) else t
+                for t in quad.triple
+            )
+        )
+    except ValueError as error:
+        raise SyntaxError(f"an IRI of {quad} is not valid: {error}") from error
+
+
+def _header(quads: Iterator[Any], syntax: str, title: str) -> dict[str, Any]:
+    names, imports, empty = [], [], True
+    ontology = ox.NamedNode(OWL + "Ontology")
+    for triple in quads:
+        empty = False
+        predicate = triple.predicate.value
+        if predicate == _TYPE and triple.object == ontology:
+            names.append(triple.subject.value)
+        elif predicate == _VERSION:
+            names.append(triple.object.value)
+        elif predicate == _IMPORTS:
+            imports.append(triple.object.value)
     if empty:
         raise BenchdeskError(f"{title} holds no triples.")
     return {"syntax": syntax, "names": names, "imports": imports}
 
 
 def convert(file: str, syntax: str, target: Path, to: str = "rdfxml") -> dict[str, Any]:
-    ox.serialize(_read(file, syntax), target, _FORMATS[to])
+    ox.serialize(triples(file, syntax), target, _FORMATS[to])
     return {"syntax": to}
 
 
@@ -76,8 +102,8 @@ def declare(file: str, syntax: str, target: Path, kinds: Mapping[str, str]) -> i
     """Write RDF/XML without imports, declaring what the file uses of `kinds`. Say how many."""
     used: set[str] = set()
 
-    def triples() -> Iterator[Any]:
-        for triple in _read(file, syntax):
+    def rewritten() -> Iterator[Any]:
+        for triple in triples(file, syntax):
             used.update(term.value for term in triple.triple if term.value in kinds)
             if triple.predicate.value != _IMPORTS:
                 yield triple
@@ -85,7 +111,7 @@ def declare(file: str, syntax: str, target: Path, kinds: Mapping[str, str]) -> i
             declaration = ox.NamedNode(DECLARATIONS[kinds[iri]])
             yield ox.Quad(ox.NamedNode(iri), ox.NamedNode(_TYPE), declaration)
 
-    ox.serialize(triples(), target, ox.RdfFormat.RDF_XML)
+    ox.serialize(rewritten(), target, ox.RdfFormat.RDF_XML)
     return len(used)
 
 
@@ -98,7 +124,7 @@ def entities(file: str, syntax: str) -> list[tuple[str, str, str]]:
         if isinstance(term, ox.NamedNode) and not term.value.startswith(_BUILT_IN):
             found.add((term.value, kind))
 
-    for subject, predicate, value, _ in _read(file, syntax):
+    for subject, predicate, value, _ in triples(file, syntax):
         if predicate.value == _TYPE:
             if value.value in _DECLARED_BY:
                 note(subject, _DECLARED_BY[value.value])

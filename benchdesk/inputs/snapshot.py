@@ -100,12 +100,14 @@ def _xml(stream: "io.BufferedReader[_Bounded]", path: Path, target: Path) -> dic
         stream.read(blank.end())
     parser = etree.XMLParser(resolve_entities="internal", no_network=True, huge_tree=True)  # type: ignore[arg-type]
     try:
-        root = etree.parse(stream, parser).getroot()
+        root: Any = etree.parse(stream, parser).getroot()
     except etree.XMLSyntaxError as error:
         cause = re.sub(r", line \d+, column \d+$", "", error.msg or "").strip()
         raise BenchdeskError(f"{path.name}, line {error.lineno}: broken XML: {cause}.") from error
     if root.get(_XML_BASE) is None:
         root.set(_XML_BASE, root.get("ontologyIRI") or path.as_uri())
+    for value in root.xpath("//@IRI[contains(., ' ')]"):
+        value.getparent().set("IRI", rdf.valid_iri(value))
     target.write_bytes(etree.tostring(root, encoding="UTF-8", xml_declaration=True))
     if root.tag == f"{{{rdf.RDF}}}RDF" or root.get(f"{{{rdf.RDF}}}about") is not None:
         return rdf.survey(target, "rdfxml", path.name)
@@ -155,7 +157,7 @@ _TRIPLE = rf"{_TERM}[ \t]*+{_TERM}[ \t]*+(?:{_TERM}|{_LITERAL})[ \t]*+\.[ \t]*+(
 _N_TRIPLES = rf"(?:\s++|#.*+|{_TRIPLE})*+\Z"
 
 _FUNCTIONAL_TOKEN = re.compile(
-    r'("(?:[^"\\]++|\\.)*+"|<[^>\s]*+>)|(?<![^\s()])#[^\r\n]*', re.DOTALL
+    r'("(?:[^"\\]++|\\.)*+")|<([^>\r\n]*+)>|(?<![^\s()])#[^\r\n]*', re.DOTALL
 )
 _HEADERS = {  # the ontology's names, and its imports
     "functional": (r"\bOntology\s*\(\s*<(.*?)>(?:\s*<(.*?)>)?", r"\bImport\s*\(\s*(\S+?)\s*\)"),
@@ -164,11 +166,19 @@ _HEADERS = {  # the ontology's names, and its imports
 }
 
 
+def tidy_functional(text: str) -> str:
+    """With valid IRIs, and without the comments that Protégé writes and older parsers refuse."""
+
+    def tidy(match: re.Match[str]) -> str:
+        return match[1] or "" if match[2] is None else f"<{rdf.valid_iri(match[2])}>"
+
+    return _FUNCTIONAL_TOKEN.sub(tidy, text)
+
+
 def _owl_text(stream: IO[str], kind: str, path: Path, target: Path) -> dict[str, Any]:
     text = bare = stream.read()
     if kind == "functional":
-        # Protégé writes comments, which the syntax allows and older parsers refuse.
-        text = _FUNCTIONAL_TOKEN.sub(lambda match: match[1] or "", text)
+        text = tidy_functional(text)
         bare = _FUNCTIONAL_TOKEN.sub(lambda match: match[0] if match[0][0] == "<" else "", text)
         brackets = re.sub(r"<[^>\s]*+>", "", bare)
         if brackets.count("(") != brackets.count(")") or not re.search(r"Ontology\s*\(", bare):

@@ -66,7 +66,7 @@ def unreadable(path: Path, error: Exception) -> BenchdeskError:
 
 def sniff(path: Path) -> str:
     """A key of `SYNTAXES`, or `xml`. N-Triples passes for Turtle here."""
-    text = re.sub(r"(?:\s+|(?s:#\|.*?\|#)|[#!].*)*+", "", head(path), count=1)
+    text = re.sub(r"(?:\s+|(?s:#\|.*?\|#)|[#!][^\r\n]*)*+", "", head(path), count=1)
     if not text:
         raise BenchdeskError(f"{path.name} is empty.")
     for name, opening in _OPENINGS.items():

@@ -7,8 +7,9 @@ from dataclasses import replace
 from benchdesk.errors import nearest
 from benchdesk.plan.expand import Expansion, expand, loop_variables
 from benchdesk.plan.fields import Field, Values, canonical_name
-from benchdesk.plan.kinds import KINDS, SETTINGS
+from benchdesk.plan.kinds import KINDS
 from benchdesk.plan.model import Benchmark, Problem, Remedy, Step, StepPath, walk
+from benchdesk.plan.settings import SETTINGS
 
 # In an address, or as a setting. A run keeps the benchmark's whole text, comments included.
 PASSWORD = re.compile(

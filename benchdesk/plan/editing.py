@@ -219,7 +219,7 @@ def append_with_needs(steps: Steps, needs: Sequence[Step], step: Step) -> Edit:
 
 def builds_state(step: Step) -> bool:
     """As opposed to asking about the state."""
-    return step.kind not in ("query", "instances", "satisfiable") and not step.disabled
+    return step.kind not in ("query", "instances", "satisfiable", "entails") and not step.disabled
 
 
 def to_text(steps: Sequence[Step]) -> str:

@@ -12,7 +12,9 @@ from typing import NamedTuple
 from benchdesk.errors import BenchdeskError, nearest
 from benchdesk.paths import read_text
 from benchdesk.plan import files, sparql
-from benchdesk.plan.kinds import KINDS
+from benchdesk.plan.fields import Field
+from benchdesk.plan.kinds import EXPECT, KINDS
+from benchdesk.plan.literals import is_literal
 from benchdesk.plan.model import Benchmark, Problem, Remedy, Step, StepPath, numbers
 
 MAX_ACTIONS = 1_000_000
@@ -33,6 +35,7 @@ class Action:
     query: str  # the name of the query or class
     argument: str  # the file's path, the SPARQL text, the class or the command line
     timeout: float
+    expect: str = ""  # a word, a count, or the path of a file
 
     @property
     def command(self) -> str:
@@ -58,6 +61,7 @@ class _Call(NamedTuple):
     label: str = ""
     name: str = ""
     argument: str = ""
+    expect: str = ""
 
 
 class _TooLongError(Exception):
@@ -158,7 +162,7 @@ class _Unroller:
         else:
             label = _fill(step.get("label"), scope, strict=False)
             for name, argument in self._arguments(step, scope):
-                yield _Call(path, step, label, name, argument)
+                yield _Call(path, step, label, name, argument, self._expect(step, name, scope))
 
     def _scopes(self, step: Step, path: StepPath, scope: dict[str, str]) -> list[dict[str, str]]:
         try:
@@ -205,19 +209,38 @@ class _Unroller:
             return [("", "")]
         value = step.get(step.kind)
         if declared.type == "files":
-            return [("", str(file)) for entry in value for file in self._find(_fill(entry, scope))]
+            return [found for entry in value for found in self._files(declared, entry, scope)]
         if declared.type == "sparql":
             return [found for entry in value for found in self._sparql(step.kind, entry, scope)]
-        if step.kind == "command":
-            return self._commands(value, scope)
+        if declared.type == "script":
+            return self._commands(declared, value, scope)
         if declared.type == "words":
             words = [_fill(word, scope, strict=False) for word in value]
             return [(Path(words[0]).name, shlex.join(words))]
         value = _fill(value, scope, strict=False).strip()
         return [(re.split("[#/]", value.strip("<>"))[-1] or value, value)]
 
-    def _commands(self, entry: str, scope: dict[str, str]) -> list[tuple[str, str]]:
-        if entry.lstrip().startswith(("(", "<", ";")) or sparql.is_text(entry):
+    def _files(self, declared: Field, entry: str, scope: dict[str, str]) -> list[tuple[str, str]]:
+        if is_literal(declared, entry):
+            return [(entry.strip(), entry.strip())]
+        found = self._find(_fill(entry, scope))
+        return [("" if declared.name == "load" else file.name, str(file)) for file in found]
+
+    def _expect(self, step: Step, query: str, scope: dict[str, str]) -> str:
+        entry = str(step.values.get("expect", ""))
+        if not entry or is_literal(EXPECT, entry):
+            return entry
+        entry = _fill(entry, scope | {"query_name": files.stem(Path(query))})
+        found = self._find(entry, lists=False)
+        if found[1:]:
+            fix = "Name one, such as answers/${file_name}.owl or answers/${query_name}.srx."
+            raise files.MissingFileError(f"{entry} holds several answers.", fix)
+        return str(found[0])
+
+    def _commands(
+        self, declared: Field, entry: str, scope: dict[str, str]
+    ) -> list[tuple[str, str]]:
+        if is_literal(declared, entry):
             return [("", entry.strip())]
         found = self._find(_fill(entry, scope), lists=False)
         return [(file.name, read_text(file, MAX_QUERY_BYTES).strip()) for file in found]
@@ -294,7 +317,7 @@ def _sequences(benchmark: Benchmark, calls: list[_Call]) -> list[Sequence]:
     sequences: list[list[Action]] = [[]]
     met: Counter[tuple[StepPath, str, str, str]] = Counter()
     loaded, index = "", 0
-    for path, step, label, name, argument in calls:
+    for path, step, label, name, argument, expect in calls:
         if step.kind == "reset":
             sequences.append([])
             loaded = ""
@@ -307,7 +330,7 @@ def _sequences(benchmark: Benchmark, calls: list[_Call]) -> list[Sequence]:
             title = f"{number[path]}#{met[key]}" if met[key] > 1 else str(number[path])
             limit = step.get("timeout") or timeout
             sequences[-1].append(
-                Action(index, path, title, step.kind, label, loaded, name, argument, limit)
+                Action(index, path, title, step.kind, label, loaded, name, argument, limit, expect)
             )
             index += 1
     return [tuple(sequence) for sequence in sequences if sequence]

@@ -28,6 +28,8 @@ FieldType = Literal[
     "path",  # one file or folder
     "files",  # a file, a folder, a pattern, a list file, or a list of those
     "sparql",  # as "files", or the text itself
+    "lines",  # text of several lines
+    "script",  # as "lines", or the files that hold them
     "words",  # a list of texts, or one line that is split at spaces outside quotes
     "paths",  # a list of files, folders or patterns
 ]

@@ -1,4 +1,4 @@
-"""The kinds of step, and the settings of a benchmark, each declared once."""
+"""The kinds of step, each declared once."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,6 +7,12 @@ from benchdesk.plan.fields import Field
 
 LABEL = Field("label", "text", "Label", "A name for this step in tables and plots.")
 TIMEOUT = Field("timeout", "duration", "Time limit", "The limit for this step alone, or none.")
+EXPECT = Field(
+    "expect",
+    "path",
+    "Expected answer",
+    "true, false, inconsistent, a count, or a file with the right answer.",
+)
 DISABLED = Field("disabled", "flag", "Disabled", "Keep the step, but leave it out of runs.")
 
 
@@ -18,13 +24,14 @@ class StepKind:
     help: str
     own_fields: tuple[Field, ...] = ()  # the one that bears the kind's name is its argument
     timed: bool = True
+    answers: bool = False
     loop: bool = False
     needs_data: bool = True
     changes_data: bool = False  # what follows a failure of this step is meaningless
 
     @cached_property
     def fields(self) -> dict[str, Field]:
-        common = (LABEL, TIMEOUT, DISABLED) if self.timed else (DISABLED,)
+        common = [*[LABEL, TIMEOUT] * self.timed, *[EXPECT] * self.answers, DISABLED]
         return {field.name: field for field in (*self.own_fields, *common)}
 
     @property
@@ -51,21 +58,26 @@ _KINDS = (
         "Ask {query}",
         "Run SPARQL queries and fetch every row. Each query is timed alone.",
         (Field("query", "sparql", "Queries", "SPARQL, or the files that hold it.", required=True),),
+        answers=True,
     ),
     StepKind(
         "consistency",
         "Check consistency",
         "Check consistency",
         "Decide whether what is loaded is free of contradictions.",
+        answers=True,
     ),
-    StepKind("classify", "Classify", "Classify", "Compute the class hierarchy."),
-    StepKind("realise", "Realise", "Realise", "Compute the classes of every individual."),
+    StepKind("classify", "Classify", "Classify", "Compute the class hierarchy.", answers=True),
+    StepKind(
+        "realise", "Realise", "Realise", "Compute the classes of every individual.", answers=True
+    ),
     StepKind(
         "satisfiable",
         "Check a class",
         "Check that {satisfiable} is satisfiable",
         "Decide whether a class can have instances.",
         (Field("satisfiable", "class", "Class", _CLASS_HELP, required=True),),
+        answers=True,
     ),
     StepKind(
         "instances",
@@ -73,6 +85,24 @@ _KINDS = (
         "List the instances of {instances}",
         "Retrieve every individual that belongs to a class.",
         (Field("instances", "class", "Class", _CLASS_HELP, required=True),),
+        answers=True,
+    ),
+    StepKind(
+        "entails",
+        "Check entailment",
+        "Check that {entails} follows",
+        "Decide whether axioms follow from what is loaded.",
+        (
+            Field(
+                "entails",
+                "files",
+                "Conclusion",
+                "Files of axioms, or two names joined by SubClassOf, EquivalentTo, "
+                "DisjointWith or Type.",
+                required=True,
+            ),
+        ),
+        answers=True,
     ),
     StepKind(
         "update",
@@ -101,7 +131,7 @@ _KINDS = (
         (
             Field(
                 "command",
-                "text",
+                "script",
                 "Commands",
                 "The commands, or the files that hold them. Each file is timed as one.",
                 required=True,
@@ -184,34 +214,3 @@ _KINDS = (
     ),
 )
 KINDS = {kind.name: kind for kind in _KINDS}
-
-_SETTINGS = (
-    Field("name", "text", "Name", "The title of tables and plots."),
-    Field("description", "text", "Description", "What the benchmark is for."),
-    Field(
-        "mode",
-        "choice",
-        "Mode",
-        "Warm keeps each engine running. Cold starts a new process for every repetition.",
-        "warm",
-        ("warm", "cold"),
-    ),
-    Field("warmup", "count", "Warm-ups", "Repetitions kept out of summaries.", "1", least=0),
-    Field("repetitions", "count", "Repetitions", "How often every step is measured.", "5"),
-    Field("timeout", "duration", "Time limit", "The limit for each step, or none.", "60 s"),
-    Field(
-        "on-timeout",
-        "choice",
-        "After a timeout",
-        "Restart the engine and continue, or stop that engine.",
-        "continue",
-        ("continue", "stop"),
-    ),
-    Field(
-        "memory",
-        "size",
-        "Memory limit",
-        "The limit for each engine. Three quarters of the machine's memory if left out.",
-    ),
-)
-SETTINGS = {field.name: field for field in _SETTINGS}

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from benchdesk.plan.fields import Values, canonical_name
-from benchdesk.plan.kinds import KINDS, SETTINGS
+from benchdesk.plan.kinds import KINDS
 from benchdesk.plan.nodes import Node
+from benchdesk.plan.settings import SETTINGS
 
 StepPath = tuple[int, ...]  # the indexes that lead from the top of a benchmark to a step
 

@@ -15,7 +15,7 @@ from benchdesk.plan.nodes import Node
 
 FORMAT = 1
 MAX_BYTES = 16 << 20
-_COMMON = ("label", "timeout", "disabled", "steps")
+_COMMON = ("label", "timeout", "disabled", "expect", "steps")
 
 
 def read(path: Path) -> tuple[Benchmark, list[Problem]]:

@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from benchdesk.plan import sparql
 from benchdesk.plan.expand import VARIABLE
 from benchdesk.plan.fields import Field, Values
 from benchdesk.plan.files import locate
 from benchdesk.plan.kinds import KINDS
+from benchdesk.plan.literals import is_literal
 from benchdesk.plan.model import Step
 
 
@@ -54,12 +54,8 @@ class Rebaser:
         return result
 
     def _entry(self, entry: str, field: Field) -> str:
-        if field.type == "words":
-            is_path = entry.startswith(("./", "../"))
-        else:
-            is_path = field.type in ("files", "paths", "path", "sparql") and not sparql.is_text(
-                entry
-            )
+        nearby = field.type == "words" and entry.startswith(("./", "../"))
+        is_path = nearby or not is_literal(field, entry)
         fixed = VARIABLE.match(entry) or entry.startswith(("~", "package:"))
         if not is_path or fixed or (Path(entry).is_absolute() and not self.absolute_too):
             return entry

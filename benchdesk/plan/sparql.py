@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 TOKEN = re.compile(
     r"""(?P<comment>\#[^\r\n]*)
@@ -17,9 +18,6 @@ TOKEN = re.compile(
 _PROLOGUE = {"PREFIX", "BASE"}
 _FORMS = {"SELECT", "ASK", "CONSTRUCT", "DESCRIBE"}
 _UPDATES = {"INSERT", "DELETE", "WITH", "LOAD", "CLEAR", "DROP", "CREATE", "COPY", "MOVE", "ADD"}
-# With any of these, SPARQL lets two right answers differ.
-_OPEN = {"LIMIT", "OFFSET", "REDUCED", "SAMPLE", "GROUP_CONCAT", "DESCRIBE"}
-_OPEN |= {"RAND", "NOW", "UUID", "STRUUID"}
 
 
 def _words(text: str) -> Iterator[tuple[str, int, int]]:
@@ -64,10 +62,73 @@ def _has_words(text: str) -> bool:
     return next(_words(text), None) is not None
 
 
-def has_one_answer(text: str) -> bool:
-    return not any(word in _OPEN for word, _, _ in _words(text))
+def iris(text: str) -> set[str]:
+    """Those that the text names, in full or by a prefix."""
+    prefixes = dict(re.findall(r"(?i)\bprefix\s*([\w.-]*):\s*<([^>]*)>", text))
+    names = (token[0].rstrip(".").partition(":") for token in TOKEN.finditer(text) if token["name"])
+    full = {token[0][1:-1] for token in TOKEN.finditer(text) if token["iri"]}
+    return full | {prefixes[prefix] + name for prefix, _, name in names if prefix in prefixes}
 
 
 def reaches_out(text: str) -> bool:
     """Whether an engine would read a file or an address that the text names."""
     return any(word in ("SERVICE", "LOAD") for word, _, _ in _words(text))
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What a query's modifiers say about which answers are right."""
+
+    order: tuple[tuple[str, bool], ...]  # the leading keys that are columns: name, descending
+    hidden_order: bool  # there are further keys, which the rows do not show
+    limit: int | None
+    offset: bool
+    reduced: bool
+    free_values: bool  # the engine chooses some values, but not the number of rows
+    free_rows: bool
+
+
+def shape(text: str) -> Shape:
+    words = list(_words(text))
+    top = {word: offset for word, offset, depth in words if depth == 0}
+    inner = {word for word, _, depth in words if depth > 0}
+    bare = TOKEN.sub(lambda token: " " * len(token[0]) if token["comment"] else token[0], text)
+
+    def number(word: str) -> int | None:
+        match = re.match(r"\w+\s+(\d+)", bare[top[word] :]) if word in top else None
+        return int(match[1]) if match else None
+
+    order, hidden = [], False
+    if "ORDER" in top:
+        ends = [top[word] for word in ("LIMIT", "OFFSET", "VALUES") if word in top]
+        clause = bare[top["ORDER"] : min((end for end in ends if end > top["ORDER"]), default=None)]
+        rest = re.sub(r"(?i)^ORDER\s+BY", "", clause).strip()
+        head = bare[top.get("SELECT", 0) :].partition("{")[0]
+        every = re.match(r"(?i)SELECT\s+(DISTINCT\s+|REDUCED\s+)?\*", head)
+        while key := re.match(r"(?i)(?:(ASC|DESC)?\s*\(\s*[?$](\w+)\s*\)|[?$](\w+))\s*", rest):
+            name = key[2] or key[3]
+            if not every and name not in _selected(head):
+                break
+            order.append((name, (key[1] or "").upper() == "DESC"))
+            rest = rest[key.end() :]
+        hidden = bool(rest)
+    every_word = inner | set(top)
+    return Shape(
+        tuple(order),
+        hidden,
+        number("LIMIT"),
+        bool(number("OFFSET")),
+        "REDUCED" in top,
+        bool(every_word & {"SAMPLE", "GROUP_CONCAT", "UUID", "STRUUID"}),
+        bool(every_word & {"RAND", "NOW", "DESCRIBE"} or inner & {"LIMIT", "OFFSET", "REDUCED"}),
+    )
+
+
+def _selected(head: str) -> list[str]:
+    """The columns of a SELECT clause: not the variables inside its expressions."""
+    names, depth = [], 0
+    for token in re.finditer(r"(?i)[()]|(\bAS\s+)?[?$](\w+)", head):
+        depth += (token[0] == "(") - (token[0] == ")")
+        if token[2] and (token[1] or depth == 0):
+            names.append(token[2])
+    return names

@@ -1,13 +1,62 @@
-"""The verdict on every answer of a run."""
+"""The verdict on every answer of a run.
 
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+The first of these that exists decides: the user's ruling, an expected answer, the reference engine,
+a vote. Stores and reasoners are judged apart, since inference changes what is right.
+"""
 
-from benchdesk.answers.answer import Body
-from benchdesk.answers.verdicts import Ballot, Verdict, judge
+import json
+import sqlite3
+import zlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from benchdesk.answers import rows
+from benchdesk.answers.answer import Answer, Body
+from benchdesk.answers.verdicts import Ballot, Verdict, against, vote
+from benchdesk.engines.factories import EL_FAMILIES
+from benchdesk.errors import BenchdeskError
 from benchdesk.results.records import ActionRecord, EngineRecord
 
 Key = tuple[int, int, str, bool]  # action, engine, answer, and whether the engine doubted it
+
+
+class Known(NamedTuple):
+    """A right answer, as it stands among a run's facts."""
+
+    origin: str  # in words
+    answer: str = ""  # if only its size is known, none
+    size: int | None = None
+    as_text: bool = False  # it came from CSV, which has no datatypes
+
+
+def fact_name(what: str, action: int, infers: bool) -> str:
+    """`what` is ruling, expected or imports."""
+    return f"{what}/{action}/{'reasoners' if infers else 'stores'}"
+
+
+def known(facts: Mapping[str, Any], action: int, infers: bool) -> Known | None:
+    stored = (facts.get(fact_name(what, action, infers)) for what in ("ruling", "expected"))
+    return next((Known(*each) for each in stored if each), None)
+
+
+def note(path: Path, facts: Mapping[str, object], answers: Iterable[Answer] = ()) -> None:
+    """Add facts, such as rulings, and answers to a run, which may have ended long ago."""
+    named = [(name, json.dumps(value)) for name, value in facts.items()]
+    bodies = [
+        (each.value, zlib.compress(json.dumps(each.body).encode(), 1))
+        for each in answers
+        if each.body
+    ]
+    try:
+        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True)) as database:
+            database.execute("PRAGMA trusted_schema = OFF")
+            with database:
+                database.executemany("INSERT OR REPLACE INTO facts VALUES (?, ?)", named)
+                database.executemany("INSERT OR IGNORE INTO answers VALUES (?, ?)", bodies)
+    except sqlite3.Error as error:
+        raise BenchdeskError(f"{path} cannot be written: {error}.") from error
 
 
 def verdicts(
@@ -18,14 +67,40 @@ def verdicts(
     body: Callable[[str], Body | None],
 ) -> dict[Key, Verdict]:
     """`given` has each distinct answer with its count; `body` fetches what a digest stands for."""
-    by_action: dict[int, dict[Key, Ballot]] = {}
-    for key, count in given.items():
+    questions: dict[tuple[int, bool], dict[Key, Ballot]] = {}
+    for key in given:
         action, engine, answer, doubted = key
-        voter = engines[engine]
-        ballot = Ballot(voter.family, bool(voter.infers), answer, count, bool(doubted))
-        by_action.setdefault(action, {})[key] = ballot
+        family = engines[engine].family
+        if (actions[action].task, answer) == ("entails", "inconsistent"):
+            answer = "true"  # anything follows from a contradiction
+        ballot = Ballot(family, answer, bool(doubted), bool(doubted) and family in EL_FAMILIES)
+        questions.setdefault((action, bool(engines[engine].infers)), {})[key] = ballot
+    reference = next((each.id for each in engines if each.name == facts.get("reference")), None)
     found: dict[Key, Verdict] = {}
-    for action, ballots in by_action.items():
-        judged = judge(set(ballots.values()), one_answer=actions[action].one_answer)
-        found |= {key: judged[ballot] for key, ballot in ballots.items()}
+    for (action, infers), ballots in questions.items():
+        if right := known(facts, action, infers):
+            found |= {key: _by(right, each, given[key], body) for key, each in ballots.items()}
+            continue
+        voted = vote(set(ballots.values()))
+        own = {ballot for key, ballot in ballots.items() if key[1] == reference}
+        if len(own) == 1 and not (trusted := own.pop()).doubted:
+            voted = {ballot: against(ballot, trusted.answer) for ballot in voted}
+        found |= {key: voted[ballot] for key, ballot in ballots.items()}
     return found
+
+
+def _by(
+    right: Known, ballot: Ballot, count: int | None, body: Callable[[str], Body | None]
+) -> Verdict:
+    if not right.answer:
+        same = count == right.size
+    elif right.as_text:
+        table = body(ballot.answer) or {}
+        same = (
+            "rows" in table
+            and "misordered" not in table
+            and rows.as_text(table).value == right.answer
+        )
+    else:
+        return against(ballot, right.answer)
+    return against(ballot, ballot.answer if same else "")

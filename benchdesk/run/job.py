@@ -68,6 +68,11 @@ def make_job(
         problems += _ability_problems(benchmark, engines, blocking=not chosen)
         problems += _query_problems(benchmark, engines, expansion, blocking=not chosen)
     problems += [*unread, *expansion.problems, *_input_problems(benchmark, expansion)]
+    reference = benchmark.settings.get("reference")
+    if reference and engines and not chosen and reference not in [each.name for each in engines]:
+        fix = f"Name one of: {', '.join(each.name for each in engines)}."
+        message = f"The reference {reference} is not among the engines."
+        problems.append(Problem(benchmark.line("reference"), message, fix))
     job = Job(benchmark, engines, expansion.sequences, problems)
     if job.measurements > MAX_MEASUREMENTS:
         message = f"{job.size_text}, and the limit is {MAX_MEASUREMENTS:,}."

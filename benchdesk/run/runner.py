@@ -18,12 +18,12 @@ from benchdesk.errors import BenchdeskError
 from benchdesk.inputs.preparer import Preparer, Source
 from benchdesk.plan.expand import Action
 from benchdesk.plan.model import StepPath
-from benchdesk.plan.sparql import has_one_answer
 from benchdesk.process.child import StoppedError
-from benchdesk.results import machine
+from benchdesk.results import judging, machine
 from benchdesk.results.records import ActionRecord, EngineRecord, Event, InputRecord, Measurement
 from benchdesk.results.writer import RunWriter
 from benchdesk.run.driver import Driver
+from benchdesk.run.expected import Expectations
 from benchdesk.run.job import Job
 from benchdesk.run.lane import Lane, Requests
 from benchdesk.run.requests import Translator
@@ -74,6 +74,7 @@ class _Runner:
         self._began = time.monotonic()
         self._done, self._total = 0, job.measurements
         memory = job.benchmark.get("memory") or machine.default_memory_limit()
+        self._expected = Expectations(job, path)
         self._writer = RunWriter(path, _facts(job, memory), _engines(job), _actions(job))
         self._preparer = Preparer(stop)
         self._translator = Translator(self._preparer, job.benchmark.folder, self._used)
@@ -83,6 +84,7 @@ class _Runner:
         ]
         self._requests: dict[tuple[int, int], Requests] = {}
         self._hashes: dict[str, str] = {}
+        self._hosts: dict[str, object] = {}  # of the engines that run elsewhere
         self._versions: dict[int, str] = {}
 
     def run(self) -> str:
@@ -116,6 +118,9 @@ class _Runner:
             if self._versions.get(turn.engine, "") != (version := lane.driver.session.version):
                 self._versions[turn.engine] = version
                 self._writer.set_version(turn.engine, version)
+            if (host := lane.driver.session.machine) and engine.name not in self._hosts:
+                self._hosts[engine.name] = host
+                judging.note(self._writer.path, {"hosts": self._hosts})
             self._record(turn, action, outcome)
             if self._stop.is_set():
                 raise StoppedError
@@ -128,7 +133,9 @@ class _Runner:
             what = f"{sequence[0].input or 'steps'} for {engine.name}"
             self._report(Progress(self._done, self._total, f"Preparing {what}", sequence[0].path))
             began = time.monotonic()
+            self._read: dict[str, str] = {}
             requests = self._requests[key] = self._translator.translate(sequence, engine)
+            self._expected.store(sequence, engine.abilities.infers, self._read)
             self._writer.add_sent(
                 (turn.engine, action.index, request.argument)
                 for action, request in zip(sequence, requests, strict=True)
@@ -146,6 +153,7 @@ class _Runner:
 
     def _used(self, sources: Iterable[Source]) -> None:
         for source in sources:
+            self._read[source.path] = source.sha256
             if source.path not in self._hashes:
                 self._writer.add_inputs([InputRecord(*source)])
             if self._hashes.setdefault(source.path, source.sha256) != source.sha256:
@@ -187,6 +195,7 @@ def _facts(job: Job, memory: int) -> dict[str, object]:
         "owner": [owner.pid, owner.create_time()],
         "planned": job.measurements,
         "machine": machine.describe(),
+        "reference": benchmark.get("reference"),
         "memory_limit_bytes": memory,
         **{name: benchmark.get(name) for name in ("mode", "warmup", "repetitions", "on-timeout")},
     }
@@ -196,11 +205,6 @@ def _engines(job: Job) -> Iterator[EngineRecord]:
     for number, engine in enumerate(job.engines):
         infers, options = engine.abilities.infers, json.dumps(engine.values)
         yield EngineRecord(number, engine.name, engine.kind.name, engine.family, infers, options)
-
-
-def _has_one_answer(action: Action) -> bool:
-    """Replies to commands are compared as text, in which the order means nothing."""
-    return has_one_answer(action.argument) if action.task == "query" else action.task != "command"
 
 
 def _actions(job: Job) -> Iterator[ActionRecord]:
@@ -220,5 +224,5 @@ def _actions(job: Job) -> Iterator[ActionRecord]:
                 action.command,
                 None if math.isinf(action.timeout) else action.timeout,
                 loaded,
-                _has_one_answer(action),
+                True,
             )

@@ -9,7 +9,7 @@ from benchdesk.paths import home
 from benchdesk.plan.sparql import reaches_out
 from benchdesk.run.job import Job
 
-_ADDRESSES = ("url", "host", "port")
+_ADDRESSES = ("url", "host", "port")  # and the names that end in one of them
 
 
 def risks(job: Job) -> list[str]:

@@ -106,6 +106,8 @@ class Workbench:
             notes.append(f"First {action.task} in this process, so the time includes warming up.")
         if len({each.answer.value for each in outcomes if each.status == Status.OK}) > 1:
             notes.append("The answer changed between runs.")
+        if self._drivers[engine.name].abandoned:
+            notes.append("The server may still be at work on a command that timed out.")
         self._met.add(key)
         return Trial(
             engine.name,

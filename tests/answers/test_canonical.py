@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 from benchdesk.answers import rows
 from benchdesk.answers.answer import INCONSISTENT
 from benchdesk.answers.taxonomy import NOTHING, THING, closure, taxonomy
-from benchdesk.answers.verdicts import Ballot, judge
 
 names = st.sampled_from([*"ABCDEFG", THING, NOTHING])
 graphs = st.dictionaries(names, st.sets(names, max_size=3))
@@ -78,35 +77,3 @@ def test_duplicates_and_shared_blank_nodes_count():
 def test_literals_are_compared_by_value(one, other, same):
     first, second = (rows.literal(text, rows.XSD + name, None) for text, name in (one, other))
     assert (first == second) is same
-
-
-def verdicts(*ballots, **options):
-    judged = judge(set(ballots), **options)
-    return " ".join(judged[ballot] for ballot in ballots)
-
-
-def says(family, answer, infers=True, **more):
-    return Ballot(family, infers, answer, **more)
-
-
-def test_the_majority_of_families_is_right_and_a_tie_is_disputed():
-    assert verdicts(says("a", "1"), says("b", "1"), says("c", "2")) == "correct correct wrong"
-    assert verdicts(says("a", "1"), says("b", "2")) == "disputed disputed"
-
-
-def test_nothing_is_correct_on_its_own_word():
-    assert verdicts(says("a", "1")) == "unchecked"
-    assert verdicts(says("a", "1"), says("a", "2")) == "disputed disputed"
-    assert verdicts(says("a", "1"), says("store", "2", False)) == "unchecked unchecked"
-
-
-def test_an_engine_in_doubt_outvotes_nobody():
-    doubters = says("b", "2", doubted=True), says("c", "2", doubted=True)
-    assert verdicts(says("a", "1"), *doubters) == "unchecked incomplete incomplete"
-    assert verdicts(says("a", "2"), doubters[0]) == "correct correct"
-
-
-def test_rows_that_may_differ_are_judged_by_their_number_alone():
-    first = says("a", "1", count=5)
-    assert verdicts(first, says("b", "2", count=5), one_answer=False) == "unchecked unchecked"
-    assert verdicts(first, says("b", "2", count=4), one_answer=False) == "disputed disputed"

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from benchdesk.answers.taxonomy import NOTHING, THING, taxonomy
 from benchdesk.engines.adapters import printed
-from benchdesk.engines.adapters.result_files import read_ontology, read_tree
 from benchdesk.errors import BenchdeskError
+from benchdesk.inputs.result_files import read_ontology, read_tree
 
 OWL, BASE = "http://www.w3.org/2002/07/owl#", "http://example.org/é"
 RDFS = "http://www.w3.org/2000/01/rdf-schema#"

@@ -46,7 +46,7 @@ def test_every_recorded_answer_is_read():
 def test_names_and_paths_are_written_as_racer_took_them():
     sent = {each["send"] for each in EXCHANGES.values()}
     for name in ("Mixed Case", "a|b", 'say"hi', "back\\slash"):
-        assert f"(instance {wire.symbol(name)} c)\n" in sent
+        assert f"(instance {krss.symbol(name)} c)\n" in sent
     for text in ("C:\\data\\zoo.owl", 'a"b'):
         assert f"(evaluate {wire.string(text)})\n" in sent
 
@@ -75,7 +75,7 @@ def test_a_krss_file_goes_through_every_step(tmp_path, end):
     result = replayed(tmp_path, steps, replay)
     assert answers(result.measurements) == ["", "true", "false", 3, 4, "", 1, 1]
     assert set(statuses(result, "lab")) == {"ok"}
-    assert result.answer(result.measurements[3].answer)["unsatisfiable"] == ["TRIFFID"]
+    assert result.answer(result.measurements[3].answer)["unsatisfiable"] == ["urn:krss:triffid"]
     assert {(m.cpu_s, m.peak_bytes) for m in result.measurements} == {(None, None)}
     assert result.engines[0].version == "3.0"
     for line in ("(delete-all-tboxes)", "(delete-all-aboxes)", "(prepare-racer-engine)"):
@@ -186,7 +186,7 @@ def test_commands_come_from_files_and_other_engines_say_why_not(tmp_path):
     with Replay().serving() as entry:
         result = run(tmp_path, [entry, "hermit"], [LOAD, {"command": "ask.racer"}])
     assert result.answer(of(result, "lab")[1].answer)["rows"] == [["1", "ZOO"], ["2", "ZOO-ABOX"]]
-    assert statuses(result, "hermit") == ["unsupported"] * 2
+    assert statuses(result, "hermit") == ["ok", "unsupported"]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from benchdesk.errors import BenchdeskError
-from benchdesk.inputs.preparer import Entity, find_class
+from benchdesk.inputs.preparer import Entity, find_entity
 from tests.support import SEEDLING, of, run, statuses, write
 
 ENGINES = ["hermit", "pellet", "rustdl", "oxigraph", "rdflib"]
@@ -153,9 +153,9 @@ def test_nothing_is_fetched_and_no_external_entity_is_read(tmp_path):
 def test_a_class_is_found_by_iri_name_or_label_and_a_slip_is_refused():
     classes = [Entity("http://e/a#Cat", "class", "house cat"), Entity("http://e/GO_1", "class", "")]
     for text in ("http://e/a#Cat", "<http://e/a#Cat>", "Cat", ":Cat", "cat", "house cat"):
-        assert find_class(text, classes) == "http://e/a#Cat"
-    assert find_class("GO:1", classes) == "http://e/GO_1"
+        assert find_entity(text, classes) == "http://e/a#Cat"
+    assert find_entity("GO:1", classes) == "http://e/GO_1"
     with pytest.raises(BenchdeskError, match="Did you mean Cat"):
-        find_class("Catt", classes)
-    with pytest.raises(BenchdeskError, match="Several"):
-        find_class("Cat", [*classes, Entity("http://e/b#Cat", "class", "")])
+        find_entity("Catt", classes)
+    with pytest.raises(BenchdeskError, match="More than one"):
+        find_entity("Cat", [*classes, Entity("http://e/b#Cat", "class", "")])

@@ -74,7 +74,7 @@ def test_every_repetition_starts_fresh_in_one_process_or_in_a_new_one(tmp_path, 
     ("code", "status"),
     [
         (HANG, "timeout"),
-        ("os.kill(os.getpid(), 11)", "crashed"),
+        ("import signal; signal.raise_signal(11)", "crashed"),
         ("os._exit(0)", "crashed"),
         (f"while True: log.append(b'x' * {10 * MIB})", "out-of-memory"),
         ("raise MemoryError", "out-of-memory"),
@@ -115,10 +115,10 @@ def test_a_restarted_engine_is_warmed_up_again_before_it_is_measured(tmp_path, s
 
 
 def test_an_engine_that_does_not_start_spoils_nothing_for_the_others(tmp_path):
-    engines = [{"name": "lost", "preset": "hermit", "jars": "nowhere.jar"}, "oxigraph"]
+    engines = [{"name": "lost", "preset": "hermit", "factory": "no.Such"}, "oxigraph"]
     result = run(tmp_path, engines, [{"load": SEEDLING}], repetitions=2)
     assert statuses(result, "lost") == ["error", "skipped"]
-    assert "nowhere.jar" in of(result, "lost")[0].message
+    assert "no.Such" in of(result, "lost")[0].message
     assert statuses(result, "oxigraph") == ["ok", "ok"]
 
 

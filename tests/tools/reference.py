@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from benchdesk.engines.kinds.registry import KINDS as ENGINES
-from benchdesk.plan.kinds import DISABLED, KINDS, LABEL, SETTINGS, TIMEOUT
+from benchdesk.plan.kinds import DISABLED, EXPECT, KINDS, LABEL, TIMEOUT
+from benchdesk.plan.settings import SETTINGS
 
 FILE = Path(__file__).parents[2] / "docs" / "reference.md"
 
@@ -32,6 +33,7 @@ def lines():
         takes = cell(kind.argument.help) if kind.argument else ""
         yield f"| `{kind.name}` | {kind.title} | {cell(kind.help)} | {takes} |"
     yield from ("", "Every timed step also takes:", "", *table((LABEL, TIMEOUT, DISABLED)))
+    yield from ("Every step that has an answer also takes:", "", *table([EXPECT]))
     for kind in KINDS.values():
         if more := [each for each in kind.own_fields if each is not kind.argument]:
             yield from (f"`{kind.name}` also takes:", "", *table(more))

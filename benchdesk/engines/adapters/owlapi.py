@@ -20,10 +20,11 @@ from benchdesk.engines.adapters.expressions import expression
 from benchdesk.engines.adapters.java import JavaAdapter, java
 from benchdesk.engines.adapters.partial import Gaps, MonitoredGaps, ProfileGaps
 from benchdesk.engines.protocol import Request
-from benchdesk.errors import BenchdeskError
+from benchdesk.errors import BenchdeskError, UnsupportedError
 from benchdesk.inputs import jvm
 from benchdesk.inputs.owlapi import OwlApi, api, iri_of, refuse_empty, refuse_guesses
 from benchdesk.process.clock import Clock
+from benchdesk.process.serve import scratch
 from benchdesk.units import counted
 
 _SAYS_NOTHING = {"org", "com", "net", "semanticweb", "owlapi", "owlapiv3", "owl", "reasoner"}
@@ -152,6 +153,24 @@ class OwlApiAdapter(JavaAdapter):
             return replace(yes_or_no(holds), doubt=doubt)
 
         return self._reason(clock, lambda reasoner: reasoner.isSatisfiable(asked), read)
+
+    def entails(self, request: Request, clock: Clock) -> Answer:
+        file = scratch() / "conclusion.ofn"
+        file.write_text(request.argument, "utf-8")
+        # All at once, since axioms that share an anonymous individual say one thing together.
+        asked = self._owlapi.read(str(file), "functional", "The conclusion").getLogicalAxioms()
+
+        def read(holds: bool) -> Answer:
+            return replace(
+                yes_or_no(holds), doubt="" if holds else self._doubts().entailment(asked)
+            )
+
+        try:
+            return self._reason(clock, lambda reasoner: reasoner.isEntailed(asked), read)
+        except jpype.JException as error:
+            if "Unsupported" in type(error).__name__:
+                raise UnsupportedError(jvm.explain(error)) from error
+            raise
 
     def classify(self, request: Request, clock: Clock) -> Answer:
         return self._reason(clock, self._classify, lambda _: self._taxonomy())

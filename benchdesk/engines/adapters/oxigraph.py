@@ -66,13 +66,13 @@ class OxigraphAdapter(Adapter):
             found = list(result) if isinstance(result, _LAZY) else None
         if found is None:
             return yes_or_no(bool(result))
-        terms = ([_term(term) for term in row] for row in found)
+        terms = ([term_of(term) for term in row] for row in found)
         if isinstance(result, ox.QueryTriples):
             return rows.graph(terms)
         return rows.table([variable.value for variable in result.variables], terms)
 
 
-def _term(term: Any) -> str:
+def term_of(term: Any) -> str:
     if isinstance(term, ox.NamedNode):
         return rows.iri(term.value)
     if isinstance(term, ox.Literal):

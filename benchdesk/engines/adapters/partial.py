@@ -36,6 +36,9 @@ class Gaps:
     def instances(self, asked: Any) -> str:
         return self.consistency()
 
+    def entailment(self, asked: Any) -> str:
+        return self.consistency()
+
     def taxonomy(self) -> str:
         return self.consistency()
 
@@ -54,6 +57,9 @@ class MonitoredGaps(Gaps):
 
     def instances(self, asked: Any) -> str:
         return self._verdict(self._reasoner.computeInstances(asked, False))
+
+    def entailment(self, asked: Any) -> str:
+        return "".join({self._verdict(self._reasoner.checkEntailment(each)) for each in asked})
 
     def taxonomy(self) -> str:
         return self._verdict(self._reasoner.getInternalReasoner().getTaxonomyQuietly())
@@ -74,6 +80,9 @@ class ProfileGaps(Gaps):
 
     def instances(self, asked: Any) -> str:
         return self._in_ontology or _beyond([asked])
+
+    def entailment(self, asked: Any) -> str:
+        return self._in_ontology or _beyond(asked)
 
     @cached_property
     def _in_ontology(self) -> str:

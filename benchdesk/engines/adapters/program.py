@@ -8,13 +8,12 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from benchdesk.answers import rows
 from benchdesk.answers.answer import INCONSISTENT, Answer, yes_or_no
-from benchdesk.answers.taxonomy import NOTHING, taxonomy
-from benchdesk.engines.adapters import commands, printed, result_files
+from benchdesk.engines.adapters import commands, printed
 from benchdesk.engines.adapters.base import Adapter
 from benchdesk.engines.protocol import Request, Status, StepError
 from benchdesk.errors import BenchdeskError
+from benchdesk.inputs import result_files
 from benchdesk.inputs.syntax import SYNTAXES
 from benchdesk.process.clock import Clock
 from benchdesk.process.program import MAX_OUTPUT_BYTES
@@ -167,14 +166,15 @@ def _structure(request: Request, output: Path, text: bool) -> Answer:
         if text
         else result_files.read_ontology(output)
     )
-    hierarchy = taxonomy(stated.superclasses)
-    if hierarchy == INCONSISTENT or any(NOTHING in types for types in stated.types.values()):
-        return INCONSISTENT
+    answer = stated.answer(request.task)
     # A reasoner that could not read its input often writes a well-formed result about nothing.
-    if request.task == "classify":
-        if not stated.classes:
-            raise BenchdeskError("The program's result names no class.")
-        return hierarchy
-    if not stated.types and detail["individuals"]:
+    if answer != INCONSISTENT and request.task == "classify" and not stated.classes:
+        raise BenchdeskError("The program's result names no class.")
+    if (
+        answer != INCONSISTENT
+        and request.task == "realise"
+        and detail["individuals"]
+        and not stated.types
+    ):
         raise BenchdeskError("The program's result names no individual.")
-    return rows.realisation(stated.types)
+    return answer

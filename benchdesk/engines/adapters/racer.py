@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from urllib.parse import unquote
 
 from benchdesk.answers import rows
 from benchdesk.answers.answer import INCONSISTENT, Answer, yes_or_no
@@ -18,6 +19,7 @@ from benchdesk.engines.adapters.racer_wire import RacerError, Reply, Symbol, Val
 from benchdesk.engines.adapters.served import ServerAdapter
 from benchdesk.engines.protocol import Request, Status, StepError
 from benchdesk.errors import BenchdeskError, UnsupportedError
+from benchdesk.inputs import krss
 from benchdesk.process import network
 from benchdesk.process.clock import Clock
 
@@ -152,7 +154,7 @@ class RacerAdapter(ServerAdapter):
         return replace(yes_or_no(consistent), doubt=self._doubt if consistent else "")
 
     def _class(self, name: str) -> str:
-        return _TOP_AND_BOTTOM.get(name) or (name if self._syntax == "krss" else wire.symbol(name))
+        return _TOP_AND_BOTTOM.get(name) or krss.symbol(name)
 
     def satisfiable(self, request: Request, clock: Clock) -> Answer:
         line = f"(concept-satisfiable? {self._class(request.argument)})"
@@ -178,8 +180,8 @@ class RacerAdapter(ServerAdapter):
             types = {}
             for each in _items(self._ask("(all-individuals)").value):
                 assert isinstance(each, Symbol)
-                name = wire.symbol(each.name) if each.barred else each.name
-                types[each.name] = _names(self._ask(f"(individual-types {name})").value)
+                name = krss.symbol(each.name) if each.barred else each.name
+                types[_names(each)[0]] = _names(self._ask(f"(individual-types {name})").value)
             return rows.realisation(types)
 
         return self._reason("(realize-abox)", request, clock, read)
@@ -235,10 +237,11 @@ def _names(value: Value) -> list[str]:
         return [name for item in value for name in _names(item)]
     if isinstance(value, str) or (value.name.startswith(":") and not value.barred):
         raise RacerError(f"Racer's answer is no name: {value}")
-    if value.is_("TOP", "*TOP*"):
-        return [THING]
-    return [NOTHING if value.is_("BOTTOM", "*BOTTOM*") else value.name]
+    return [krss.iri(value.name, barred=value.barred)]
 
 
 def _binding(row: Value) -> dict[str, str]:
-    return {name.lower()[1:]: rows.iri(found) for name, found in map(_names, _items(row))}
+    return {
+        unquote(name.removeprefix(krss.NAMESPACE))[1:]: rows.iri(found)
+        for name, found in map(_names, _items(row))
+    }

@@ -37,10 +37,6 @@ class RacerError(BenchdeskError):
     pass
 
 
-def symbol(name: str) -> str:
-    return "|" + re.sub(r"[\\|]", r"\\\g<0>", name) + "|"
-
-
 def string(text: str) -> str:
     return '"' + re.sub(r'[\\"]', r"\\\g<0>", text) + '"'
 

@@ -13,6 +13,7 @@ from benchdesk.answers.taxonomy import NOTHING, THING, closure, taxonomy
 from benchdesk.engines.adapters.base import Adapter
 from benchdesk.engines.protocol import Request
 from benchdesk.errors import BenchdeskError, UnsupportedError
+from benchdesk.inputs import axioms
 from benchdesk.process.clock import Clock
 
 # At each of these limits rustdl gives up and answers as if it had finished: after ten seconds,
@@ -59,6 +60,22 @@ class RustdlAdapter(Adapter):
         if not satisfiable and not rustdl.is_consistent(self._file):
             return INCONSISTENT
         return self._qualified(yes_or_no(satisfiable))
+
+    def entails(self, request: Request, clock: Clock) -> Answer:
+        calls = {"SubClassOf": rustdl.is_subclass_of, "ClassAssertion": rustdl.is_instance_of}
+        asked = []
+        for name, *parts in filter(axioms.is_logical, axioms.parse(request.argument)):
+            if name not in calls or not all(isinstance(p, str) and p[0] == "<" for p in parts):
+                raise UnsupportedError("rustdl decides only subclasses and types between names.")
+            asked.append((calls[str(name)], [str(part)[1:-1] for part in parts]))
+        try:
+            with clock:
+                holds = all(call(self._file, *names) for call, names in asked)
+        except rustdl.UnknownClassError as error:
+            raise UnsupportedError("rustdl takes only the ontology's own names.") from error
+        if holds and not rustdl.is_consistent(self._file):
+            return INCONSISTENT
+        return self._qualified(yes_or_no(holds))
 
     def classify(self, request: Request, clock: Clock) -> Answer:
         with clock:

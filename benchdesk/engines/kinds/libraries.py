@@ -8,14 +8,18 @@ from benchdesk.engines.install.places import name_at
 from benchdesk.engines.model import Abilities, Engine, EngineKind
 from benchdesk.engines.protocol import Request
 from benchdesk.engines.retrieval import as_retrieval
-from benchdesk.errors import BenchdeskError
+from benchdesk.errors import BenchdeskError, UnsupportedError
 from benchdesk.inputs.conjunctive import Entities
 from benchdesk.inputs.jvm import find_jars
+from benchdesk.plan import sparql
 from benchdesk.plan.fields import Field
 
 _ADAPTERS = "benchdesk.engines.adapters"
-_REASONING = frozenset({"load", "consistency", "satisfiable", "classify", "realise", "instances"})
+_REASONING = frozenset(
+    {"load", "consistency", "satisfiable", "classify", "realise", "instances", "entails"}
+)
 _STORING = frozenset({"load", "query", "update"})
+_RDFS = "http://www.w3.org/2000/01/rdf-schema#"
 _RDF = ("ntriples", "turtle", "rdfxml")
 _JARS = Field(
     "jars",
@@ -59,6 +63,12 @@ def _java_store(title: str, text: str, adapter: str, reads: tuple[str, ...] = _R
 def _to_owlapi(engine: Engine, request: Request, entities: Entities) -> Request:
     if request.task == "query" and engine.get("sparql") == "none":
         return as_retrieval(request.argument, entities)
+    if request.task == "query" and entities:
+        # Pellet is given the logical axioms alone, and would find no rows without saying why.
+        annotations = {each.iri for each in entities() if each.kind == "annotation property"}
+        annotations |= {f"{_RDFS}{name}" for name in ("label", "comment", "seeAlso", "isDefinedBy")}
+        if used := annotations & sparql.iris(request.argument):
+            raise UnsupportedError(f"Pellet does not see annotations, such as {min(used)}.")
     return request
 
 

@@ -32,7 +32,7 @@ _SERVER = (
     ),
     Field(
         "config",
-        "text",
+        "lines",
         "Configuration",
         "The text of the file that the command knows as $config. It may use the same names.",
         runs_code=True,
@@ -80,7 +80,7 @@ DECLARED = (
             ),
             Field(
                 "optimise",
-                "text",
+                "lines",
                 "Optimise with",
                 "The commands that an optimise step sends.",
                 "(prepare-abox) (prepare-racer-engine) (compute-index-for-instance-retrieval) "
@@ -168,7 +168,7 @@ DECLARED = (
             Field("infers", "flag", "Infers", "Judge its answers with those of the reasoners."),
             Field(
                 "optimise",
-                "text",
+                "lines",
                 "Optimise with",
                 "The SPARQL update that an optimise step sends, if the server has one.",
                 runs_code=True,

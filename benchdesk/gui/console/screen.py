@@ -17,7 +17,7 @@ from benchdesk.gui.table import Table, Text
 from benchdesk.gui.widgets import action, button, column, framed, label, named, row, say
 from benchdesk.plan import editing, files
 from benchdesk.plan.editing import Steps
-from benchdesk.plan.kinds import SETTINGS
+from benchdesk.plan.settings import SETTINGS
 from benchdesk.run import console
 from benchdesk.run.console import Entry
 from benchdesk.run.workbench import Workbench

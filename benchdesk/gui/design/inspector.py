@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QMenu, QWidget
 
 from benchdesk.errors import BenchdeskError, UnsupportedError
+from benchdesk.gui.design.input_facts import InputFacts
 from benchdesk.gui.design.try_box import TryBox
 from benchdesk.gui.document import Document
 from benchdesk.gui.forms.context import Context, Vocabulary
@@ -14,17 +15,19 @@ from benchdesk.gui.table import Table, Text
 from benchdesk.gui.widgets import button, column, label, offer, panel, row, say
 from benchdesk.plan import editing
 from benchdesk.plan.fields import Value
-from benchdesk.plan.kinds import KINDS, SETTINGS
+from benchdesk.plan.kinds import KINDS
 from benchdesk.plan.model import Step, StepPath
+from benchdesk.plan.settings import SETTINGS
 from benchdesk.units import counted
 
 _SENT_LENGTH = 400
 
 
 class Inspector(QWidget):
-    def __init__(self, document: Document, try_box: TryBox) -> None:
+    def __init__(self, document: Document, try_box: TryBox, facts: InputFacts) -> None:
         super().__init__()
         self._document, self._try_box = document, try_box
+        self.facts = facts
         self._vocabulary = Vocabulary(self)
         self._title = label(role="title")
         self._help = label(role="muted", wrap=True)
@@ -46,6 +49,7 @@ class Inspector(QWidget):
             self._sent_title,
             self._sent,
             try_box,
+            facts,
             None,
             margin=16,
         )
@@ -54,6 +58,7 @@ class Inspector(QWidget):
         for signal in (document.changed, document.selected):
             signal.connect(self._show)
         document.checked.connect(self._show_findings)
+        self.files.chosen.connect(lambda: facts.display((self.files.current or [None])[0]))
 
     @property
     def _selected(self) -> tuple[StepPath, Step] | None:
@@ -99,6 +104,9 @@ class Inspector(QWidget):
             headers = ("File", "Its queries") if paired else ("File",)
             self.files.fill(headers, pairing.rows, lambda pair: _pair_cells(pair, paired))
             self.files.fit(8)
+        loads = [a for a in outline.actions(path) if a.task == "load"] if outline else []
+        first = pairing.rows[0][0] if pairing else None
+        self.facts.display(Path(loads[0].argument) if loads else first)
         if outline and path:
             self._vocabulary.use(outline.loaded_before(path))
         say(self._sent, self._will_send(path))

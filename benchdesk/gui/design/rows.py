@@ -13,6 +13,7 @@ from benchdesk.plan.editing import Steps, is_loop
 from benchdesk.plan.expand import VARIABLE
 from benchdesk.plan.fields import Field
 from benchdesk.plan.kinds import KINDS
+from benchdesk.plan.literals import STATEMENT
 from benchdesk.plan.model import Problem, Step, StepPath
 from benchdesk.plan.sparql import is_text
 from benchdesk.units import counted
@@ -71,7 +72,12 @@ def sentence(step: Step, path: StepPath = (), outline: "Outline | None" = None) 
         yield Words(step.kind or "Unknown step")
         return
     kind = KINDS[step.kind]
-    extras = {"queries": " with {queries}", "label": " as {label}", "timeout": " within {timeout}"}
+    extras = {
+        "queries": " with {queries}",
+        "label": " as {label}",
+        "expect": " expecting {expect}",
+        "timeout": " within {timeout}",
+    }
     template = kind.sentence + "".join(
         text for name, text in extras.items() if name in step.values and name in kind.fields
     )
@@ -100,7 +106,7 @@ def _slot(step: Step, field: Field, count: str) -> Words:
     value = step.values.get(field.name) or field.default
     if not value:
         return Words(f"choose {field.title.lower()}", field.name, empty=True)
-    if field.type not in ("files", "sparql"):
+    if field.type not in ("files", "sparql", "path") or STATEMENT.fullmatch(str(value)):
         text = value if isinstance(value, str) else " ".join(value)
         if field.type == "class":
             text = re.split("[#/]", text.strip("<>"))[-1]

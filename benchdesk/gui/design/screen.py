@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QToolButton, QWidget
 
 from benchdesk.gui.design.add_menu import AddMenu
 from benchdesk.gui.design.commands import Commands
+from benchdesk.gui.design.input_facts import InputFacts
 from benchdesk.gui.design.inspector import Inspector
 from benchdesk.gui.design.text_view import TextView
 from benchdesk.gui.design.try_box import TryBox
@@ -50,7 +51,7 @@ class DesignScreen(QWidget):
         self.commands = Commands(self.view, document)
         self.text = TextView(document)
         self.try_box = TryBox(document, may_run)
-        self.inspector = Inspector(document, self.try_box)
+        self.inspector = Inspector(document, self.try_box, InputFacts(lambda: not running.active))
         self._side = QStackedWidget()
         self._side.addWidget(self.inspector)
         self._side.addWidget(self.text)

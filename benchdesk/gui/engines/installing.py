@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from benchdesk.engines.install import installer
 from benchdesk.engines.install.offers import Offer
-from benchdesk.gui.engines.task_dialog import TaskDialog
+from benchdesk.gui.task_dialog import TaskDialog
 from benchdesk.plan.fields import Field, Values
 
 Progress = Callable[[str], None]

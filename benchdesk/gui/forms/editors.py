@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QMenu, QWidget
 
 from benchdesk.gui import dialogs
 from benchdesk.gui.forms.context import Context
-from benchdesk.gui.widgets import button, offer, row
+from benchdesk.gui.widgets import button, offer, row, text_box
 from benchdesk.plan.fields import Field, Value
 
 _SEPARATOR = "; "
@@ -92,6 +92,25 @@ class FilesEditor(TextEditor):
     def value(self) -> Value:
         entries = tuple(filter(None, map(str.strip, self.line.text().split(_SEPARATOR))))
         return entries if entries[1:] else "".join(entries)
+
+
+class LinesEditor(Editor):
+    def __init__(self, field: Field, context: Context) -> None:
+        super().__init__(field, context)
+        self.box = text_box(field.title, read_only=False)
+        self.box.setPlaceholderText(str(field.default))
+        self.box.setMaximumHeight(110)
+        self.box.textChanged.connect(lambda: self.edited.emit(self.box.toPlainText().strip()))
+        self.lay_out(self.box, *[button("File…", self._choose)] * (field.type == "script"))
+
+    def _choose(self) -> None:
+        for file in dialogs.choose_file(self, self.field.title):
+            self.box.setPlainText(self.context.entry_for(file))
+
+    def display(self, value: Value) -> None:
+        if str(value).strip() != self.box.toPlainText().strip():
+            with QSignalBlocker(self):
+                self.box.setPlainText(str(value))
 
 
 class ChoiceEditor(Editor):

@@ -6,7 +6,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from benchdesk.gui.forms.context import Context
-from benchdesk.gui.forms.editors import ChoiceEditor, Editor, FilesEditor, FlagEditor, TextEditor
+from benchdesk.gui.forms.editors import (
+    ChoiceEditor,
+    Editor,
+    FilesEditor,
+    FlagEditor,
+    LinesEditor,
+    TextEditor,
+)
 from benchdesk.gui.forms.picker import ClassEditor
 from benchdesk.gui.forms.sparql_editor import SparqlEditor
 from benchdesk.gui.widgets import clear, column, framed, label, say
@@ -15,6 +22,8 @@ from benchdesk.plan.fields import Field, Values
 _EDITORS: dict[str, type[Editor]] = {
     "choice": ChoiceEditor,
     "flag": FlagEditor,
+    "lines": LinesEditor,
+    "script": LinesEditor,
     "class": ClassEditor,
     "sparql": SparqlEditor,
     "path": FilesEditor,

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QDialog, QTabWidget, QWidget
 from benchdesk.answers.answer import Body
 from benchdesk.gui.answer_view import AnswerView
 from benchdesk.gui.background import Background
+from benchdesk.gui.results.differences import Differences
 from benchdesk.gui.table import Table
 from benchdesk.gui.widgets import button, column, label, row, text_box
 from benchdesk.results.records import Measurement
@@ -50,6 +51,9 @@ class Details(QDialog):
             (self.log, "Log"),
         ):
             self.tabs.addTab(page, title)
+        self.differences = Differences()
+        self.differences.ruled.connect(self.changed)
+        self.tabs.addTab(self.differences, "Differences and verdict")
         self.tabs.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setLayout(
             column(
@@ -92,6 +96,9 @@ class Details(QDialog):
             self.measurements.fill(_HEADERS, own, cells)
             self.answer.display(body, cell.answer_text or "This step has no answer.")
             self.log.setPlainText("…\n" * bool(log[_LOG_LENGTH:]) + log[-_LOG_LENGTH:])
+            self.differences.display(run, cell)
+            if cell.suspect:
+                self.tabs.setCurrentWidget(self.differences)
             self.show()
             self.raise_()
 

@@ -1,4 +1,4 @@
-"""The files in which a program leaves a hierarchy or a realisation.
+"""Files that hold a hierarchy or a realisation: a program's result, or an expected answer.
 
 Each reader refuses a file that is cut short or is something else, and none fetches an import.
 """
@@ -11,8 +11,11 @@ from pathlib import Path
 from urllib.parse import urljoin
 from xml.etree import ElementTree
 
-from benchdesk.answers.taxonomy import NOTHING, THING
+from benchdesk.answers import rows
+from benchdesk.answers.answer import INCONSISTENT, Answer
+from benchdesk.answers.taxonomy import NOTHING, THING, closure, taxonomy
 from benchdesk.errors import BenchdeskError
+from benchdesk.inputs import axioms
 from benchdesk.inputs.owlxml import ELEMENTS
 from benchdesk.inputs.syntax import head, sniff
 
@@ -20,7 +23,6 @@ _OWL = "http://www.w3.org/2002/07/owl#"
 _TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 _SUBCLASS = "http://www.w3.org/2000/01/rdf-schema#subClassOf"
 _VOCABULARY = (_OWL, _TYPE.removesuffix("type"), _SUBCLASS.removesuffix("subClassOf"))
-_TOKEN = re.compile(r'#.*|(<[^<>\n]*>|"(?:[^"\\]|\\[\s\S])*"|[()=]|[^\s()<>"=]+|\S)')
 
 Operand = str | None  # an IRI, or None for anything without a name
 
@@ -48,6 +50,24 @@ class Stated:
         elif axiom == "NamedIndividual" and named:
             self.types.setdefault(named[0], set())
 
+    def answer(self, task: str) -> Answer:
+        """Edges and types may be direct or redundant."""
+        hierarchy = taxonomy(self.superclasses)
+        if task == "classify" and not any(NOTHING in types for types in self.types.values()):
+            return hierarchy
+        if hierarchy.body is None:
+            return INCONSISTENT
+        above, empty = closure(hierarchy.body), {NOTHING, *hierarchy.body["unsatisfiable"]}
+        if any(types & empty for types in self.types.values()):
+            return INCONSISTENT
+        universal = self.superclasses.get(THING, set())
+        return rows.realisation(
+            {
+                individual: set().union(*(above.get(name, {name}) for name in types | universal))
+                for individual, types in self.types.items()
+            }
+        )
+
     @property
     def classes(self) -> set[str]:
         return set(self.superclasses).union(*self.superclasses.values()) - {THING, NOTHING}
@@ -59,18 +79,18 @@ def read_ontology(file: Path) -> Stated:
         root = re.search(r"<(?:[\w.-]+:)?(Ontology|RDF)[\s>]", head(file))
         syntax = "owlxml" if root and root[1] == "Ontology" else "rdfxml"
     if syntax == "functional":
-        axioms = _functional(file)
+        found = _functional(file)
     elif syntax == "owlxml":
-        axioms = _owlxml(file)
+        found = _owlxml(file)
     elif syntax in ("rdfxml", "turtle"):
-        axioms = _rdf(file, syntax)
+        found = _rdf(file, syntax)
     else:
         raise BenchdeskError(
             f"{file.name} must be in functional syntax, OWL/XML, RDF/XML, Turtle or N-Triples."
         )
     stated = Stated()
     try:
-        for axiom, operands in axioms:
+        for axiom, operands in found:
             stated.add(axiom, operands)
     except (ValueError, SyntaxError, LookupError) as error:
         raise BenchdeskError(f"{file.name} cannot be read: {error}.") from error
@@ -85,38 +105,20 @@ def _expanded(name: str, prefixes: dict[str, str]) -> str:
 
 
 def _functional(file: Path) -> Iterator[tuple[str, list[Operand]]]:
-    prefixes = {"owl": _OWL}
+    for axiom in axioms.parse(file.read_text("utf-8-sig")):
+        name, *parts = tuple(axiom[1]) if axiom[0] == "Declaration" else axiom
+        if f"{{{_OWL}}}{name}" not in ELEMENTS:
+            raise ValueError(f"{str(name)[:80]} is not part of OWL")
+        if name in ("SubClassOf", "EquivalentClasses", "ClassAssertion", *_DECLARED):
+            yield str(name), [_operand(part) for part in parts]
 
-    def iri(token: str) -> Operand:
-        if token.startswith("<") and token.endswith(">"):
-            return token[1:-1]
-        return None if token == "()" or token.startswith("_:") else _expanded(token, prefixes)
 
-    stack: list[list[str]] = [[]]  # each open term: its name and its arguments so far
-    whole = False
-    for match in _TOKEN.finditer(file.read_text("utf-8-sig")):
-        if (token := match[1]) is None:
-            continue
-        if whole or (token in "()" and not stack[-1]) or (token == ")" and len(stack) == 1):
-            raise ValueError(f"{token[:80]} is out of place")
-        if token == "(":
-            stack.append([stack[-1].pop()])
-            if stack[-1][0] != "Prefix" and f"{{{_OWL}}}{stack[-1][0]}" not in ELEMENTS:
-                raise ValueError(f"{stack[-1][0][:80]} is not part of OWL")
-        elif token != ")":
-            stack[-1].append(token)
-        else:
-            name, *arguments = stack.pop()
-            if name == "Prefix":
-                prefix, _, namespace = arguments
-                prefixes[prefix.removesuffix(":")] = namespace[1:-1]
-            elif name in ("SubClassOf", "EquivalentClasses", "ClassAssertion", *_DECLARED):
-                yield name, [iri(argument) for argument in arguments]
-            whole = name == "Ontology" and len(stack) == 1
-            if len(stack) > 2 and name != "Annotation":
-                stack[-1].append("()")
-    if not whole:
-        raise ValueError("it ends before its closing bracket")
+def _operand(term: axioms.Term) -> Operand:
+    if isinstance(term, tuple) or term.startswith("_:"):
+        return None
+    if not term.startswith("<") or not term.endswith(">"):
+        raise ValueError(f"{term[:80]} is no IRI, and has no declared prefix")
+    return term[1:-1]
 
 
 _DECLARED = ("Class", "NamedIndividual")

@@ -1,4 +1,4 @@
-"""Ask a few things, then do something slow that adds an engine, with progress and Cancel."""
+"""Ask a few things, then do something slow, with progress and Cancel."""
 
 import threading
 from collections.abc import Callable, Sequence
@@ -22,10 +22,10 @@ class TaskDialog(QDialog):
     def __init__(
         self, parent: QWidget, title: str, text: str, fields: Sequence[Field], verb: str, task: Task
     ) -> None:
-        """`task` returns the name of the engine, which is then in `engine`."""
+        """`task` returns the name of what it made."""
         super().__init__(parent)
         self.setWindowTitle(title)
-        self._task, self.engine = task, ""
+        self._task, self._made = task, ""
         self._values: Values = {}
         self._background = Background(self)
         self.form = Form(columns=2 if fields[3:] else 1)
@@ -76,8 +76,8 @@ class TaskDialog(QDialog):
         self.go.setEnabled(not busy)
         self.form.setEnabled(not busy)
 
-    def _done(self, engine: str) -> None:
-        self.engine = engine
+    def _done(self, made: str) -> None:
+        self._made = made
         self.accept()
 
     def _failed(self, message: str) -> None:
@@ -85,8 +85,8 @@ class TaskDialog(QDialog):
         self.failure.show()
 
     def ask(self) -> str:
-        """The engine's name, or nothing if the user cancelled."""
+        """The name of what was made, or nothing if the user cancelled."""
         self.exec()
         self._background.close()
         self.deleteLater()
-        return self.engine
+        return self._made

@@ -1,0 +1,123 @@
+"""Where the answers to one step of a run differ."""
+
+import contextlib
+import threading
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from benchdesk.answers.answer import Answer
+from benchdesk.answers.difference import Claims, Statement
+from benchdesk.answers.verdicts import Verdict
+from benchdesk.errors import BenchdeskError
+from benchdesk.inputs.preparer import Preparer, local_name
+from benchdesk.results import judging
+from benchdesk.results.records import ActionRecord
+from benchdesk.results.run import Run
+from benchdesk.results.summary import describe_answer
+
+
+@dataclass
+class Side:
+    """One answer, with all who gave it."""
+
+    answer: Answer
+    claims: Claims
+    engines: list[str] = field(default_factory=list)
+    known_as: str = ""  # if it is the ruling or the expected answer
+
+    @property
+    def title(self) -> str:
+        return ", ".join(self.engines) or self.known_as
+
+
+@dataclass(frozen=True)
+class Difference:
+    statement: Statement
+    has: Side
+    lacks: Side
+
+
+class Question:
+    """One step, among the reasoners or among the stores."""
+
+    def __init__(self, run: Run, action: int, infers: bool) -> None:
+        self.run, self.action, self.infers = run, run.actions[action], infers
+        self._labels: dict[str, str] = {}
+        sent = (text for (_, number), text in run.sent().items() if number == action)
+        self.asked = next(sent, self.action.command.partition(" ")[2])
+        self.sides: dict[str, Side] = {}
+        for each in run.measurements:
+            engine = run.engines[each.engine]
+            if each.action == action and each.answer and bool(engine.infers) == infers:
+                side = self._side(each.answer, each.answer_count)
+                side.engines += [engine.name] * (engine.name not in side.engines)
+        self.known = judging.known(run.facts, action, infers)
+        if self.known and self.known.answer:
+            self._side(self.known.answer, self.known.size).known_as = self.known.origin
+
+    def _side(self, value: str, count: int | None) -> Side:
+        if value not in self.sides:
+            answer = Answer(value, count, self.run.answer(value))
+            self.sides[value] = Side(answer, Claims(self.action.task, answer, self.asked))
+        return self.sides[value]
+
+    @property
+    def is_about_a_class(self) -> bool:
+        """If so, `asked` is its IRI."""
+        return self.action.task in ("instances", "satisfiable")
+
+    @property
+    def unsteady(self) -> list[str]:
+        """The engines whose answer changed between repetitions."""
+        names = [name for side in self.sides.values() for name in side.engines]
+        return [name for name in dict.fromkeys(names) if names.count(name) > 1]
+
+    def side_of(self, engine: str) -> Side:
+        for side in self.sides.values():
+            if engine in side.engines:
+                return side
+        raise BenchdeskError(f"{engine} gave no answer to {self.action.what}.")
+
+    def describe(self, side: Side) -> str:
+        return describe_answer(self.action.task, side.answer.value, side.answer.count)
+
+    @staticmethod
+    def differences(one: Side, other: Side) -> list[Difference]:
+        return [
+            Difference(statement, has, lacks)
+            for has, lacks in ((one, other), (other, one))
+            for statement in has.claims.beyond(lacks.claims)
+        ]
+
+    @property
+    def loaded(self) -> list[ActionRecord]:
+        earlier = self.run.actions[: self.action.id + 1]
+        return [a for a in earlier if a.sequence == self.action.sequence and a.task == "load"]
+
+    @property
+    def files(self) -> list[str]:
+        return [action.command.partition(" ")[2] for action in self.loaded]
+
+    def read_labels(self, stop: threading.Event) -> None:
+        """From the inputs, if they are still there."""
+        preparer = Preparer(stop)
+        with contextlib.suppress(BenchdeskError), contextlib.closing(preparer):
+            if all(Path(file).is_file() for file in self.files):
+                self._labels = {e.iri: e.label for e in preparer.entities(self.files) if e.label}
+
+    def name(self, iri: str) -> str:
+        label, name = self._labels.get(iri, ""), local_name(iri) or iri
+        return f"'{label}'" if " " in label else label or name
+
+    def rule(self, side: Side | None) -> None:
+        """Store that this is the right answer or, with None, take the ruling back."""
+        ruling = side and judging.Known("your ruling", side.answer.value, side.answer.count)
+        name = judging.fact_name("ruling", self.action.id, self.infers)
+        judging.note(self.run.path, {name: ruling})
+
+
+def open_questions(run: Run) -> list[tuple[int, bool]]:
+    """The steps at which some answer is not accepted, as arguments for `Question`."""
+    accepted = (Verdict.CORRECT, Verdict.UNCHECKED)
+    troubled = (each for each in run.measurements if run.verdict(each) not in accepted)
+    return sorted({(each.action, bool(run.engines[each.engine].infers)) for each in troubled})
