@@ -7,6 +7,7 @@ import shlex
 import shutil
 import socket
 import subprocess
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -16,6 +17,8 @@ import pytest
 from tests.support import wait_until, write
 
 SSHD = shutil.which("sshd", path=f"{os.environ['PATH']}:/usr/sbin")
+
+THERE = {"ssh": "lab", "remote-python": sys.executable}
 
 
 @contextlib.contextmanager
@@ -70,3 +73,20 @@ def serving(folder, **variables):
             yield SimpleNamespace(bin=folder / "bin", home=home, process=psutil.Process(server.pid))
         finally:
             server.terminate()
+
+
+@pytest.fixture
+def server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("sshd")
+    with serving(folder, PIP_NO_INDEX=1, PIP_FIND_LINKS=folder / "home") as found:
+        yield found
+
+
+@pytest.fixture
+def lab(server, monkeypatch, request):
+    monkeypatch.setenv("PATH", f"{server.bin}{os.pathsep}{os.environ['PATH']}")
+    before = set(server.home.glob(".benchdesk/remote/work/*"))
+    yield server
+    wait_until(lambda: not server.process.children(), 5)
+    left = set(server.home.glob(".benchdesk/remote/work/*")) - before
+    assert not left or "agent killed" in request.node.name

@@ -3,12 +3,11 @@
 from argparse import Namespace
 
 from benchdesk.cli.main import INTERRUPTED
-from benchdesk.cli.run import _progress, stopping
+from benchdesk.cli.run import execute
 from benchdesk.cli.tables import show_table
 from benchdesk.errors import BenchdeskError
-from benchdesk.results.history import new_run_path
 from benchdesk.results.run import open_run
-from benchdesk.run import conformance, runner
+from benchdesk.run import conformance
 from benchdesk.run.job import open_job
 from benchdesk.units import format_seconds
 
@@ -25,10 +24,7 @@ def main(arguments: Namespace) -> int:
     job = open_job(conformance.make_benchmark(arguments.file, arguments.engine, values))
     if job.errors:
         raise BenchdeskError("\n".join(dict.fromkeys(f"{e.message} {e.fix}" for e in job.errors)))
-    path = arguments.out or new_run_path(job.benchmark.name)
-    with stopping() as stop, _progress(job) as report:
-        runner.run(job, path, stop, report)
-    run = open_run(path)
+    run = open_run(execute(job, arguments.out))
     found = conformance.outcomes(run)
     rows = [
         (

@@ -10,10 +10,17 @@ from pathlib import Path
 
 from benchdesk import __version__
 from benchdesk.errors import BenchdeskError, nearest
-from benchdesk.export.formats import FORMATS
+from benchdesk.export.formats import FORMATS, PICTURES
 
+REGRESSION = 1
 BAD_INPUT = 2
 INTERRUPTED = 130
+# The settings of a benchmark that `run` takes as options.
+SETTING_OPTIONS = {
+    "baseline": ("ENGINE_OR_RUN", "compare with this; engines that a run holds are not run again"),
+    "repeat-until": ("PERCENT", "repeat until the ratios are known within this, such as 3%%"),
+    "time-budget": ("TIME", "when --repeat-until gives up (5 min)"),
+}
 
 
 def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
@@ -29,10 +36,10 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     def command(name: str, purpose: str, usage: str | None = None) -> argparse.ArgumentParser:
         return commands.add_parser(name, help=purpose, description=purpose, usage=usage)
 
-    run = command("run", "run a benchmark and show a summary")
+    run = command("run", "run a benchmark, or that of a run again, and show a summary")
     check = command("check", "list every problem of a benchmark")
-    for each in (run, check):
-        each.add_argument("file", type=Path, metavar="FILE.ben")
+    run.add_argument("file", type=Path, metavar="FILE.ben|RUN")
+    check.add_argument("file", type=Path, metavar="FILE.ben")
     time = command(
         "time",
         "time one step or one program",
@@ -56,11 +63,9 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     time.add_argument("--cold", action="store_true", help="a new process for every repetition")
     time.add_argument("words", nargs="+", help=argparse.SUPPRESS)
 
-    export = command("export", "write a run in another format")
-    export.add_argument("run", type=Path, metavar="RUN")
-    for name, declared in FORMATS.items():
-        export.add_argument(f"--{name}", type=Path, metavar="PATH", help=declared.help)
-
+    compare = command("compare", "compare engines or runs, and fail on a regression if asked to")
+    _add_comparing(run, compare, command("export", "write a report, a table or a plot of runs"))
+    _add_import(command("import", "make a run from results of evOWLuator or corese-benchmark"))
     _add_answers(command("answers", "show where a run's answers differ, and settle it"))
     _add_conformance(command("conformance", "run the W3C's OWL 2 conformance tests"))
     inspect = command("inspect", "show the size, axioms and profiles of ontologies")
@@ -68,6 +73,68 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     inspect.add_argument("--fetch", action="store_true", help="download imports that are missing")
     _add_engine_actions(command("engines", "list, test, install or remove engines"))
     return parser, list(commands.choices)
+
+
+def _share(text: str) -> float:
+    from benchdesk.plan.settings import parse_share
+
+    try:
+        return parse_share(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+
+
+def _add_comparing(
+    run: argparse.ArgumentParser, compare: argparse.ArgumentParser, export: argparse.ArgumentParser
+) -> None:
+    for name, (value, purpose) in SETTING_OPTIONS.items():
+        run.add_argument(f"--{name}", default="", metavar=value, help=purpose)
+    for each in (compare, export):
+        each.add_argument("runs", nargs="+", type=Path, metavar="RUN")
+        each.add_argument(
+            "--baseline",
+            default="",
+            metavar="ENGINE_OR_RUN",
+            help=("what the others are compared with (the first engine, or the last run)"),
+        )
+    for each in (run, compare):
+        each.add_argument(
+            "--fail-on-regression",
+            action="store_true",
+            help="exit with 1 on a significant slowdown, a newly wrong answer or a new failure",
+        )
+        each.add_argument(
+            "--threshold",
+            type=_share,
+            default=0.05,
+            metavar="PERCENT",
+            help="the slowdown that is still let through (5%%)",
+        )
+    for name, declared in (FORMATS | PICTURES).items():
+        export.add_argument(f"--{name}", type=Path, metavar="PATH", help=declared.help)
+    export.add_argument(
+        "--plot",
+        default="",
+        metavar="NAME",
+        help="steps, before-after, stacked, size-STEP, cactus, versus, memory, cpu, history or all",
+    )
+    export.add_argument(
+        "--step",
+        default="",
+        metavar="WORDS",
+        help="the row that the history follows, such as 'classify pizza.owl'",
+    )
+
+
+def _add_import(bring: argparse.ArgumentParser) -> None:
+    bring.add_argument("file", type=Path, metavar="FILE")
+    bring.add_argument("--out", type=Path, metavar="RUN", help="the run file to create")
+    bring.add_argument(
+        "--task",
+        default="",
+        choices=("classification", "consistency"),
+        help="that of an evOWLuator file which has left its folder",
+    )
 
 
 def _add_answers(answers: argparse.ArgumentParser) -> None:
@@ -138,7 +205,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         if words and (words[0] in commands or words[0].startswith("-")):
             parsed = parser.parse_args(words)
-            return int(import_module(f"benchdesk.cli.{parsed.command}").main(parsed))
+            module = {"import": "importing"}.get(parsed.command, parsed.command)
+            return int(import_module(f"benchdesk.cli.{module}").main(parsed))
         if words and not Path(words[0]).is_file():
             meant = nearest(words[0], commands)
             advice = f"Did you mean '{meant}'?" if meant else "See benchdesk --help."

@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+import time
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -139,7 +140,9 @@ def _standard(source: Snapshot) -> Made:
             from benchdesk.inputs import owlconvert
 
             owlconvert.convert([(source.file, source.syntax, source.title)], file, ["functional"])
-            text = snapshot.tidy_functional(file.read_text("utf-8"))
+            text = snapshot.tidy_functional(
+                file.read_text("utf-8"), "http://purl.obolibrary.org/obo/"
+            )
         file.write_text(text, "utf-8")
         return {"syntax": "functional"}
 
@@ -204,12 +207,13 @@ def main() -> None:
     cache.prune()
 
     def handle(request: Message, _: Send) -> Message:
+        began = time.process_time()
         try:
             return dict(getattr(helper, request.pop("do"))(**request))
         except BenchdeskError as error:
             return {"error": str(error), "import": getattr(error, "iri", "")}
         finally:
-            if "jpype" in sys.modules:
+            if "jpype" in sys.modules and time.process_time() - began > 0.005:
                 settle()
 
     serve(handle)

@@ -11,7 +11,7 @@ from typing import Any
 
 from benchdesk.errors import BenchdeskError
 from benchdesk.process.serve import scratch
-from benchdesk.process.system import jvm_library
+from benchdesk.process.system import heap_options, jvm_library
 
 _NAME_AND_VERSION = re.compile(
     r"(.*?)-(\d+\.\d[\w.]*(?:-(?:snapshot|alpha|beta|rc|m)[\d.]*)*)(?:-.*)?", re.IGNORECASE
@@ -35,12 +35,6 @@ def find_jars(patterns: Iterable[str]) -> list[str]:
             raise BenchdeskError(f"There are no jars at {pattern}.")
         jars += found
     return jars
-
-
-def heap_options(memory: int | None) -> list[str]:
-    # The heap stays under the memory limit by what the JVM needs beside it. Left alone, it would
-    # stop at a quarter of the machine: a tighter limit than the other engines have.
-    return [f"-Xmx{max(int(memory * 0.9) - (160 << 20), 16 << 20) >> 20}m"] if memory else []
 
 
 def start(jars: Iterable[str], options: Iterable[str] = (), memory: int | None = None) -> None:

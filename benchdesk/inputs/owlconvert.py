@@ -16,6 +16,10 @@ from benchdesk.inputs.syntax import SYNTAXES
 
 Document = tuple[str, str, str]  # file, syntax, title
 
+_TOKEN = re.compile(
+    r'"(?:[^"\\]++|\\.)*+"(?:\^\^<[^>]*+>|[^\s()]*+)|<[^>]*+>|[^\s()<"]*+\(|\)|[^\s()<"]++'
+)
+_SETS = ("IntersectionOf(", "UnionOf(")
 _WRITERS = {
     "functional": "io.OWLFunctionalSyntaxOntologyFormat",
     "owlxml": "io.OWLXMLOntologyFormat",
@@ -54,6 +58,8 @@ def convert(documents: Sequence[Document], target: Path, syntaxes: Iterable[str]
         try:
             manager.saveOntology(merged, api(_WRITERS[syntax])(), stream)
             stream.close()
+            if syntax == "functional":
+                target.write_text(_unwrapped(target.read_text("utf-8")), "utf-8")
             change = _change(merged, owlapi.read(str(target), syntax, "The result"))
         except (jpype.JException, BenchdeskError) as error:
             stream.close()
@@ -62,6 +68,24 @@ def convert(documents: Sequence[Document], target: Path, syntaxes: Iterable[str]
             return syntax
         failure = f"{title} does not survive conversion to {SYNTAXES[syntax].title}. {change}"
     raise BenchdeskError(failure)
+
+
+def _unwrapped(text: str) -> str:
+    """Without the intersections and unions of one operand, which RDF allows and no other syntax."""
+    stack: list[tuple[re.Match[str], list[None]]] = []
+    cuts = []
+    for token in _TOKEN.finditer(text):
+        if token[0] == ")":
+            opening, operands = stack.pop()
+            if len(operands) == 1 and opening[0].endswith(_SETS):
+                cuts += [opening.span(), token.span()]
+            continue
+        if stack:
+            stack[-1][1].append(None)
+        if token[0].endswith("("):
+            stack.append((token, []))
+    edges = [0, *(edge for cut in sorted(cuts) for edge in cut), len(text)]
+    return "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
 
 
 def _change(before: Any, after: Any) -> str:
@@ -86,14 +110,14 @@ def _meanings(axioms: Iterable[Any]) -> Counter[str]:
 def _simplified(axiom: str) -> str:
     """Without the intersections and unions of one operand, which writers unwrap."""
     stack: list[list[str]] = [[]]
-    for token in re.findall(r'"(?:[^"\\]|\\.)*"[^\s()]*|<[^>]*>|[^\s()]*\(|\)|[^\s()]+', axiom):
+    for token in _TOKEN.findall(axiom):
         if token.endswith("("):
             stack.append([token])
         elif token == ")" and len(stack) > 1:
             opening, *operands = stack.pop()
-            if opening.endswith(("IntersectionOf(", "UnionOf(", "Classes(")):
+            if opening.endswith((*_SETS, "Classes(")):
                 operands = sorted(set(operands))
-            alone = len(operands) == 1 and opening.endswith(("IntersectionOf(", "UnionOf("))
+            alone = len(operands) == 1 and opening.endswith(_SETS)
             stack[-1].append(operands[0] if alone else f"{opening}{' '.join(operands)})")
         else:
             stack[-1].append(token)
@@ -128,9 +152,11 @@ def census(document: Document) -> dict[str, Any]:
             for kind, found in signature.items()
         },
         "axioms": {str(t.getName()): n for t in types if (n := int(ontology.getAxiomCount(t)))},
-        "profiles": [
-            name
-            for name in ("DL", "EL", "QL", "RL")
-            if api(f"profiles.OWL2{name}Profile")().checkOntology(ontology).isInProfile()
-        ],
+        "profiles": [name for name in ("DL", "EL", "QL", "RL") if _is_within(ontology, name)],
     }
+
+
+def _is_within(ontology: Any, profile: str) -> bool:
+    """Apart from missing declarations, which no reasoner minds."""
+    violations = api(f"profiles.OWL2{profile}Profile")().checkOntology(ontology).getViolations()
+    return all("UseOfUndeclared" in type(each).__name__ for each in violations)

@@ -10,6 +10,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
+from urllib.parse import urljoin
 
 from lxml import etree
 
@@ -166,11 +167,13 @@ _HEADERS = {  # the ontology's names, and its imports
 }
 
 
-def tidy_functional(text: str) -> str:
+def tidy_functional(text: str, base: str) -> str:
     """With valid IRIs, and without the comments that Protégé writes and older parsers refuse."""
 
     def tidy(match: re.Match[str]) -> str:
-        return match[1] or "" if match[2] is None else f"<{rdf.valid_iri(match[2])}>"
+        if (iri := match[2]) is None:
+            return match[1] or ""
+        return f"<{rdf.valid_iri(iri if ':' in iri else urljoin(base, iri))}>"
 
     return _FUNCTIONAL_TOKEN.sub(tidy, text)
 
@@ -178,7 +181,7 @@ def tidy_functional(text: str) -> str:
 def _owl_text(stream: IO[str], kind: str, path: Path, target: Path) -> dict[str, Any]:
     text = bare = stream.read()
     if kind == "functional":
-        text = tidy_functional(text)
+        text = tidy_functional(text, path.as_uri())
         bare = _FUNCTIONAL_TOKEN.sub(lambda match: match[0] if match[0][0] == "<" else "", text)
         brackets = re.sub(r"<[^>\s]*+>", "", bare)
         if brackets.count("(") != brackets.count(")") or not re.search(r"Ontology\s*\(", bare):

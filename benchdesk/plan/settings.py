@@ -1,6 +1,25 @@
 """The settings of a benchmark, each declared once."""
 
-from benchdesk.plan.fields import Field
+import re
+
+from benchdesk.plan.fields import Field, Values
+
+
+def parse_share(text: str) -> float:
+    """The % sign may be left out, except where the number could be meant as a fraction."""
+    match = re.fullmatch(r"(\d{1,6}(?:\.\d*)?|\.\d+)\s*(%?)", text.strip())
+    if not match or (not match[2] and 0 < float(match[1]) < 1):
+        raise ValueError("Write a percentage, such as 5%.")
+    return float(match[1]) / 100
+
+
+class _Share(Field):
+    def read(self, values: Values) -> float | None:
+        text = super().read(values)
+        if text and not parse_share(text):
+            raise ValueError("Write a percentage above zero, such as 5%.")
+        return parse_share(text) if text else None
+
 
 _SETTINGS = (
     Field("name", "text", "Name", "The title of tables and plots."),
@@ -15,6 +34,20 @@ _SETTINGS = (
     ),
     Field("warmup", "count", "Warm-ups", "Repetitions kept out of summaries.", "1", least=0),
     Field("repetitions", "count", "Repetitions", "How often every step is measured.", "5"),
+    Field(
+        "launches",
+        "count",
+        "Launches",
+        "Over how many processes the repetitions are spread, each warmed up anew. If left out, "
+        "1 for up to 4 repetitions, 3 for 5, and at most 5.",
+    ),
+    _Share(
+        "repeat-until",
+        "text",
+        "Repeat until",
+        "Add launches until every overall ratio is known within this much, such as 3%.",
+    ),
+    Field("time-budget", "duration", "Time budget", "When repeat-until gives up.", "5 min"),
     Field("timeout", "duration", "Time limit", "The limit for each step, or none.", "60 s"),
     Field(
         "on-timeout",
@@ -29,6 +62,12 @@ _SETTINGS = (
         "text",
         "Reference engine",
         "The engine whose answers are taken to be right. If left out, the engines vote.",
+    ),
+    Field(
+        "baseline",
+        "text",
+        "Baseline",
+        "The engine, or the .benrun file, that engines are compared with. The first if left out.",
     ),
     Field(
         "memory",

@@ -74,6 +74,12 @@ def wait_for(process: subprocess.Popen[bytes]) -> tuple[float | None, int | None
     return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit
 
 
+def heap_options(memory: int | None) -> list[str]:
+    # The heap stays under the memory limit by what the JVM needs beside it. Left alone, it would
+    # stop at a quarter of the machine: a tighter limit than the other engines have.
+    return [f"-Xmx{max(int(memory * 0.9) - (160 << 20), 16 << 20) >> 20}m"] if memory else []
+
+
 def jvm_library(java_home: Path) -> Path:
     names = {"win32": "bin/server/jvm.dll", "darwin": "lib/server/libjvm.dylib"}
     return java_home / names.get(sys.platform, "lib/server/libjvm.so")

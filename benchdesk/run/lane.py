@@ -8,6 +8,7 @@ from benchdesk.engines.protocol import Outcome, Request, Status
 from benchdesk.plan.expand import Action, Sequence
 from benchdesk.plan.kinds import KINDS
 from benchdesk.plan.model import Benchmark
+from benchdesk.results.records import ONE_SHOT
 from benchdesk.run.driver import Driver
 
 Requests = list[Request | Outcome]
@@ -19,6 +20,7 @@ class Lane:
         self._cold = benchmark.get("mode") == "cold"
         self._warmups = 0 if self._cold else benchmark.get("warmup")
         self._stops = benchmark.get("on-timeout") == "stop"
+        self._one_shot = driver.session.engine.kind.name in ONE_SHOT
         self.retired = ""  # why the engine does no more
         self._passes: Counter[tuple[int, int]] = Counter()  # by launch and sequence
         self._failing: set[int] = set()
@@ -53,6 +55,21 @@ class Lane:
             self.driver.session.close()
         elif self.driver.session.alive:
             self.driver.session.settle()
+
+    def relaunch(self) -> None:
+        """Have the next turn meet a new process."""
+        if not self._one_shot:
+            self.driver.session.close()
+
+    def warm_up(self, sequence: Sequence, requests: Requests) -> None:
+        """One unrecorded warm-up after `relaunch`. What goes wrong is for the next turn to find."""
+        if self._warmups and not self._one_shot and not self.retired:
+            self.driver.rewind()
+            if self.driver.start().status == Status.OK:
+                self._passes[self.driver.launches, sequence[0].index] += 1
+                self._rehearse(sequence, requests)
+            if self.driver.session.alive:
+                self.driver.session.settle()
 
     def _perform(
         self, action: Action, request: Request, sequence: Sequence, requests: Requests, warmup: bool

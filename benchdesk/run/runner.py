@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,15 +18,21 @@ from benchdesk.engines.protocol import Outcome, Request
 from benchdesk.errors import BenchdeskError
 from benchdesk.inputs.preparer import Preparer, Source
 from benchdesk.plan.expand import Action
+from benchdesk.plan.files import locate
 from benchdesk.plan.model import StepPath
+from benchdesk.process import machine
 from benchdesk.process.child import StoppedError
-from benchdesk.results import judging, machine
+from benchdesk.results.machine import default_memory_limit
 from benchdesk.results.records import ActionRecord, EngineRecord, Event, InputRecord, Measurement
+from benchdesk.results.run import open_run, read_facts
+from benchdesk.results.runfile import SUFFIX
 from benchdesk.results.writer import RunWriter
 from benchdesk.run.driver import Driver
 from benchdesk.run.expected import Expectations
-from benchdesk.run.job import Job
+from benchdesk.run.job import MAX_MEASUREMENTS, Job
 from benchdesk.run.lane import Lane, Requests
+from benchdesk.run.launches import Launches
+from benchdesk.run.load import OtherLoad
 from benchdesk.run.requests import Translator
 
 
@@ -73,7 +80,12 @@ class _Runner:
         self._job, self._stop, self._report = job, stop, report
         self._began = time.monotonic()
         self._done, self._total = 0, job.measurements
-        memory = job.benchmark.get("memory") or machine.default_memory_limit()
+        memory = job.benchmark.get("memory") or default_memory_limit()
+        self._per_round = job.measurements // job.rounds
+        self._launches = Launches(
+            job.benchmark, partial(open_run, path), MAX_MEASUREMENTS // self._per_round
+        )
+        self._load = OtherLoad()
         self._expected = Expectations(job, path)
         self._writer = RunWriter(path, _facts(job, memory), _engines(job), _actions(job))
         self._preparer = Preparer(stop)
@@ -88,11 +100,9 @@ class _Runner:
         self._versions: dict[int, str] = {}
 
     def run(self) -> str:
-        benchmark, state = self._job.benchmark, "failed"
-        rounds = benchmark.get("warmup"), benchmark.get("repetitions")
+        state = "failed"
         try:
-            for turn in schedule(*rounds, len(self._job.sequences), len(self._lanes)):
-                self._take(turn)
+            self._go()
             state = "finished"
         except StoppedError:
             state = "stopped"
@@ -100,9 +110,43 @@ class _Runner:
             self._preparer.close()
             for lane in self._lanes:
                 lane.driver.session.close()
-            self._writer.close({"state": state, "seconds": time.monotonic() - self._began})
+            self._writer.close(
+                {
+                    "state": state,
+                    "seconds": time.monotonic() - self._began,
+                    "planned": self._total,
+                    "repetitions": self._launches.repetitions,
+                    "until": self._launches.ending,
+                    "other_load": self._load.cores,
+                }
+            )
         self._report(Progress(self._done, self._total, state.capitalize()))
         return state
+
+    def _go(self) -> None:
+        warmups = self._job.benchmark.get("warmup")
+        shape = len(self._job.sequences), len(self._lanes)
+        turns = schedule(warmups, MAX_MEASUREMENTS, *shape)
+        for number, repetitions in enumerate(self._launches):
+            self._total = self._per_round * (warmups + self._launches.repetitions)
+            if number:
+                self._relaunch(number, schedule(warmups, 0, *shape))
+            for turn in islice(
+                turns, (repetitions + (0 if number else warmups)) * math.prod(shape)
+            ):
+                self._take(turn)
+                self._load.look()
+
+    def _relaunch(self, number: int, warmups: Iterable[Turn]) -> None:
+        """All engines together, so that the launches of one can be paired with another's."""
+        for lane in self._lanes:
+            lane.relaunch()
+        for turn in warmups:
+            turn = turn._replace(engine=(turn.engine + number) % len(self._lanes))
+            text = f"Launch {number + 1} · {self._job.engines[turn.engine].name} · warming up"
+            self._report(Progress(self._done, self._total, text))
+            sequence = self._job.sequences[turn.sequence]
+            self._lanes[turn.engine].warm_up(sequence, self._prepared(turn))
 
     def _take(self, turn: Turn) -> None:
         lane, engine = self._lanes[turn.engine], self._job.engines[turn.engine]
@@ -120,7 +164,7 @@ class _Runner:
                 self._writer.set_version(turn.engine, version)
             if (host := lane.driver.session.machine) and engine.name not in self._hosts:
                 self._hosts[engine.name] = host
-                judging.note(self._writer.path, {"hosts": self._hosts})
+                self._writer.add_facts({"hosts": self._hosts})
             self._record(turn, action, outcome)
             if self._stop.is_set():
                 raise StoppedError
@@ -183,6 +227,20 @@ class _Runner:
         self._done += 1
 
 
+def baseline(job: Job) -> str:
+    """An engine's name, or the full path of a run. A wrong one is refused before the run."""
+    benchmark, named = job.benchmark, str(job.benchmark.get("baseline"))
+    if named.endswith(SUFFIX):
+        read_facts(path := locate(named, benchmark.folder))
+        return str(path)
+    names = dict.fromkeys(each.name for each in (*job.engines, *benchmark.engines))  # type: ignore[attr-defined]
+    if named and named not in names:
+        raise BenchdeskError(
+            f"The baseline {named} is neither a {SUFFIX} file nor one of: {', '.join(names)}."
+        )
+    return named
+
+
 def _facts(job: Job, memory: int) -> dict[str, object]:
     benchmark, owner = job.benchmark, psutil.Process()
     return {
@@ -196,6 +254,8 @@ def _facts(job: Job, memory: int) -> dict[str, object]:
         "planned": job.measurements,
         "machine": machine.describe(),
         "reference": benchmark.get("reference"),
+        "baseline": baseline(job),
+        "repeat-until": benchmark.get("repeat-until"),
         "memory_limit_bytes": memory,
         **{name: benchmark.get(name) for name in ("mode", "warmup", "repetitions", "on-timeout")},
     }
@@ -224,5 +284,4 @@ def _actions(job: Job) -> Iterator[ActionRecord]:
                 action.command,
                 None if math.isinf(action.timeout) else action.timeout,
                 loaded,
-                True,
             )

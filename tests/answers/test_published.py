@@ -7,6 +7,8 @@ import re
 import pytest
 
 from benchdesk.answers.taxonomy import closure
+from benchdesk.cli.main import main
+from benchdesk.results.run import open_run
 from benchdesk.run import conformance
 from tests.support import of, run
 
@@ -66,12 +68,8 @@ def test_elks_and_ores_results_compare_equal_and_corrupted_copies_do_not(tmp_pat
 def corrupted(text):
     if text.strip() in ("true", "false"):
         return str(text.strip() == "false").lower()
-    if (
-        re.search(
-            r"\(owl:Thing owl:Nothing|\(owl:Nothing owl:Thing.*\n?\)|ClassAssertion\(owl:Nothing",
-            text,
-        )
-        and "Thing owl:Nothing" in text
+    if re.search(
+        r"Classes\(owl:(Nothing owl:Thing|Thing owl:Nothing)|Of\(owl:Thing owl:Nothing", text
     ):
         return "Ontology(SubClassOf(<x:a> <x:b>))"
     return text.rpartition(")")[0] + "SubClassOf(<x:a> <x:b>) ClassAssertion(<x:a> <x:c>))"
@@ -91,13 +89,6 @@ def test_the_w3c_sparql_results_compare_equal_and_corrupted_copies_do_not(tmp_pa
             step = {"query": folder / test["query"], "expect": expect, "label": label}
             cases.append((folder / test["data"], step))
     found = checks(tmp_path, ["oxigraph", "rdflib"], cases)
-    print(
-        {
-            k: v
-            for k, v in found.items()
-            if not k.startswith("bad") and set(v.values()) != {"correct"}
-        }
-    )
     assert [
         name for name, each in found.items() if name[:4] == "bad " and "correct" in each.values()
     ] == []
@@ -106,14 +97,15 @@ def test_the_w3c_sparql_results_compare_equal_and_corrupted_copies_do_not(tmp_pa
         for name, each in found.items()
         if name[:4] != "bad " and "correct" not in each.values()
     }
-    assert missed == set()
+    # Both stores take 1 and 01 for one term, and give BNODE("x") the same node in every row.
+    assert missed == {"distinct-1", "bnode01"}
 
 
 def corrupted_result(text):
     for pattern, replacement in (
         (r"(<boolean>|\"boolean\" *: *)true", r"\1false"),
         (r"(<boolean>|\"boolean\" *: *)false", r"\1true"),
-        (r"(?s)<result>.*?</result>", ""),
+        (r"(?s)<result>.*?</result>(?!.*<result>)", "<result/>"),
         (r"(<rs:value[^>/]*>)(?=\w)", r"\1x"),
         (r'(<rs:value rdf:resource=")', r"\1x"),
         (r"(rs:value\s+)_:\w+", r"\1_:other"),
@@ -129,9 +121,6 @@ def corrupted_result(text):
 def test_all_approved_dl_conformance_tests_run_and_fail_only_where_the_engine_does(
     tmp_path, corpus
 ):
-    from benchdesk.cli.main import main
-    from benchdesk.results.run import open_run
-
     out = tmp_path / "w3c.benrun"
     file = str(corpus / "w3c-owl2" / "all.rdf")
     assert (
@@ -143,7 +132,7 @@ def test_all_approved_dl_conformance_tests_run_and_fail_only_where_the_engine_do
                 "hermit",
                 "pellet",
                 "--timeout",
-                "5 s",
+                "3 s",
                 "--out",
                 str(out),
             ]
@@ -152,3 +141,12 @@ def test_all_approved_dl_conformance_tests_run_and_fail_only_where_the_engine_do
     )
     found = conformance.outcomes(open_run(out))
     assert len({each.test for each in found}) == 266
+    failures = {(each.engine, each.test, each.result) for each in found if not each.passed}
+    # Pellet gives these two answers without benchdesk too.
+    assert {each for each in failures if each[2] != "UNKNOWN"} == {
+        ("pellet", "New-Feature-DisjointDataProperties-002", "FALSE"),
+        ("pellet", "WebOnt-miscellaneous-202", "FALSE"),
+    }
+    unknown = [each for each in found if each.result == "UNKNOWN"]
+    assert all("Stopped at the limit" in each.message for each in unknown)
+    assert len({each.test for each in unknown}) < 10

@@ -1,4 +1,4 @@
-"""Engines that are really installed, once for all tests. Import the fixture to use it."""
+"""Engines that are really installed, once for all tests."""
 
 import atexit
 import shutil

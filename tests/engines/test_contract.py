@@ -9,7 +9,11 @@ from benchdesk.answers import rows
 from benchdesk.answers.answer import yes_or_no
 from benchdesk.answers.taxonomy import NOTHING, taxonomy
 from benchdesk.run.job import open_job
+from tests.engines.installed import mowl_jars
 from tests.engines.servers import PREFIX, needs, real_racer
+from tests.engines.test_programs import ORE, program
+from tests.engines.test_versions import rdf4j
+from tests.sshd import THERE
 from tests.support import GARDENS, SEEDLING, benchmark, pigeons, run, write
 
 
@@ -19,6 +23,20 @@ def engine(name, *marks, entry=None, lacks=(), **settings):
     `lacks` names what it does not give: `cpu`, `memory`, `joins`, `version`, `load-time`.
     """
     return pytest.param((entry or name, set(lacks), settings), id=name, marks=marks)
+
+
+def on_demand(wanted):
+    return lambda request: request.getfixturevalue("installed")(wanted)[0]
+
+
+def rdf4j_from_corese(request):
+    request.getfixturevalue("installed")("corese")
+    return rdf4j(request.getfixturevalue("tmp_path"))
+
+
+def over_ssh(request):
+    request.getfixturevalue("lab")
+    return {"name": "far", "preset": "pellet", **THERE}
 
 
 NO_RACER = pytest.mark.skipif(not os.environ.get("BENCHDESK_RACER"), reason="BENCHDESK_RACER")
@@ -34,6 +52,17 @@ ENGINES = [
     engine("oxigraph-server", needs("oxigraph")),
     engine("virtuoso", needs("virtuoso-t")),
     engine("fuseki", needs("fuseki-server")),
+    *(engine(name, entry=on_demand(name), lacks=["joins"]) for name in ("hermit-1.4", "openllet")),
+    *(engine(name, entry=on_demand(name)) for name in ("corese", "oxigraph==0.4.11")),
+    engine("jena", entry=lambda _: {"kind": "jena", "jars": str(mowl_jars())}),
+    engine("rdf4j-jars", entry=rdf4j_from_corese),
+    engine(
+        "ore",
+        needs("Konclude"),
+        entry=program("ore", [ORE], protocol="ore"),
+        lacks=[*ONCE, "version"],
+    ),
+    engine("ssh", entry=over_ssh),
     engine("racer", NO_RACER, entry=real_racer(), lacks=["cpu", "memory"]),
 ]
 
@@ -161,3 +190,15 @@ def test_an_update_lasts_until_the_next_repetition(subject):
     change = PREFIX + "DELETE { ?x a :Sundew } INSERT { :sue a :Sundew } WHERE { ?x a :Sundew }"
     result = subject.run([{"load": SEEDLING}, count, {"update": change}, count], repetitions=2)
     assert [m.answer_count for m in result.measurements] == [23, 2, 22, 1] * 2
+
+
+@needs("Konclude")
+@pytest.mark.usefixtures("lab")
+def test_one_benchmark_gives_the_same_answers_on_every_sort_of_engine(tmp_path, corpus):
+    far = {"name": "far", "preset": "pellet", **THERE}
+    engines = ["rustdl", "hermit", "konclude", far, program("ore", [ORE], protocol="ore")]
+    steps = [{"load": corpus / "ontologies" / "pizza.owl"}, "consistency", "classify", "realise"]
+    result = run(tmp_path, engines, steps)
+    assert [(m.status, m.message) for m in result.measurements if m.status != "ok"] == []
+    assert [result.verdict(m) for m in result.measurements if m.answer] == ["correct"] * 15
+    assert list(result.facts["hosts"]) == ["far"]

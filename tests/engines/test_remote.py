@@ -1,7 +1,6 @@
 """Engines behind a real sshd."""
 
 import importlib.metadata
-import os
 import sys
 import threading
 import venv
@@ -20,31 +19,16 @@ from benchdesk.engines.session import Session
 from benchdesk.errors import BenchdeskError
 from benchdesk.plan.model import EngineRef
 from benchdesk.process.child import StoppedError
-from tests import sshd
 from tests.engines.test_programs import HERMIT_JAR, ORE, needs_konclude, program
 from tests.run.test_runner import is_gone
+from tests.sshd import THERE
 from tests.support import SEEDLING, of, pigeons, run, statuses, wait_until, write
 
-THERE = {"ssh": "lab", "remote-python": sys.executable}
 IDLE = {"name": "far", "kind": "none", **THERE}
 MIB = 1 << 20
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("sshd")
-    with sshd.serving(folder, PIP_NO_INDEX=1, PIP_FIND_LINKS=folder / "home") as found:
-        yield found
-
-
-@pytest.fixture(autouse=True)
-def lab(server, monkeypatch, request):
-    monkeypatch.setenv("PATH", f"{server.bin}{os.pathsep}{os.environ['PATH']}")
-    before = set(server.home.glob(".benchdesk/remote/work/*"))
-    yield server
-    wait_until(lambda: not server.process.children(), 5)
-    left = set(server.home.glob(".benchdesk/remote/work/*")) - before
-    assert not left or "agent killed" in request.node.name
+pytestmark = pytest.mark.usefixtures("lab")
 
 
 def engine(**values):

@@ -6,10 +6,8 @@ import zipfile
 
 from benchdesk.answers.taxonomy import closure
 from benchdesk.engines.install.places import folder_of
-from tests.engines.installed import installed, mowl_jars  # noqa: F401
+from tests.engines.installed import mowl_jars
 from tests.support import SEEDLING, of, run, write
-
-# ruff: noqa: F811 (the imported fixture is a parameter of each test)
 
 PREFIX = "PREFIX : <http://example.org/seedling#> "
 HEAD = "Prefix(:=<http://example.org/seedling#>) Ontology("
@@ -142,6 +140,9 @@ def rdf4j(folder):
         for service, names in services.items():
             lines = "".join(f"org.eclipse.rdf4j.{name}ParserFactory\n" for name in names)
             jar.writestr(f"META-INF/services/org.eclipse.rdf4j.{service}", lines)
+        functions = "org.eclipse.rdf4j.query.algebra.evaluation.function"
+        lines = "".join(f"{functions}.string.{name}\n" for name in ("StrLen", "Concat"))
+        jar.writestr(f"META-INF/services/{functions}.Function", lines)
     return {"name": "rdf4j", "kind": "rdf4j", "jars": ["services.jar", folder_of("corese")]}
 
 

@@ -2,10 +2,11 @@ import psutil
 import pytest
 
 from benchdesk.engines import catalogue
+from benchdesk.engines.install.offers import OFFERS
 from benchdesk.engines.kinds import registry
 from benchdesk.engines.model import Abilities, EngineKind
 from benchdesk.plan.fields import Field
-from tests.support import write
+from tests.support import SEEDLING, benchmark, write
 
 
 @pytest.fixture
@@ -81,3 +82,37 @@ def test_a_server_is_started_watched_and_stopped(user, screen):
     assert servers
     user.click("Stop server")
     user.wait(lambda: not any(p.is_running() and p.status() != "zombie" for p in servers), 5)
+
+
+def test_other_versions_are_installed_from_the_window_and_run_side_by_side(
+    installed, open_window, tmp_path
+):
+    steps = [
+        {"load": SEEDLING},
+        {"query": "SELECT ?x { ?x a <http://example.org/seedling#Sundew> }"},
+    ]
+    user = open_window(benchmark(tmp_path, ["hermit", "oxigraph"], steps))
+    user.click("Engines")
+    screen = user.window.screens["engines"]
+
+    def install(dialog):
+        if dialog.form.editors:
+            user.fill("Version", "0.4.11")
+        user.click("Install")
+        user.wait(lambda: not dialog.isVisible() or dialog.failure.isVisible(), 240)
+        assert dialog.failure.toPlainText() == ""
+
+    select(user, screen, "oxigraph")
+    user.in_dialog(install)
+    user.click("Add another version…")
+    select(user, screen, "hermit-1.4")
+    if not OFFERS["hermit-1.4"].installed:
+        user.in_dialog(install)
+        user.click("Install…")
+    user.activate(user.window)
+    user.tick_engines("oxigraph-0.4.11", "hermit-1.4")
+    user.click("Design")
+    user.click("Run")
+    done = user.results().reading.run
+    assert [engine.version[:4] for engine in done.engines] == ["1.3.", "0.5.", "0.4.", "1.4."]
+    assert [m.answer_count for m in done.measurements if m.action == 1] == [2] * 4

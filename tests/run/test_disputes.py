@@ -10,7 +10,6 @@ from benchdesk.errors import BenchdeskError
 from benchdesk.results.run import open_run
 from benchdesk.run import explain
 from benchdesk.run.disputes import Question, open_questions
-from tests.engines.installed import installed  # noqa: F401
 from tests.stand_in import START, python
 from tests.support import SEEDLING, of, run, write
 
@@ -146,7 +145,7 @@ def test_konclude_is_outvoted_on_negation_and_existentials(tmp_path, corpus):
     ]
 
 
-def test_jfact_is_outvoted_on_the_giraffe(tmp_path, corpus, installed):  # noqa: F811
+def test_jfact_is_outvoted_on_the_giraffe(tmp_path, corpus, installed):
     file = corpus / "ontologies" / "people-pets.owl"
     result = run(tmp_path, ["hermit", "pellet", *installed("jfact")], [{"load": file}, "classify"])
     assert verdicts(result) == ["correct", "correct", "wrong"]

@@ -9,8 +9,8 @@ from urllib.parse import urlsplit
 
 from benchdesk.engines.protocol import Status, StepError
 from benchdesk.errors import BenchdeskError
-from benchdesk.inputs.jvm import heap_options
 from benchdesk.process import program, system
+from benchdesk.process.system import heap_options
 
 _VARIABLE = re.compile(r"\$(?:([A-Za-z]\w*)|\{([A-Za-z]\w*)\})", re.ASCII)
 _SERVER = ("address", "host", "port")

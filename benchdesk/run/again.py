@@ -1,0 +1,99 @@
+"""A job made from a run file, and a job that leaves out the engines of a frozen baseline."""
+
+import hashlib
+import json
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from benchdesk.engines import catalogue
+from benchdesk.engines.model import Engine
+from benchdesk.errors import BenchdeskError
+from benchdesk.plan import reader, writer
+from benchdesk.plan.model import Benchmark, EngineRef
+from benchdesk.results.records import NAMING_FILES, EngineRecord
+from benchdesk.results.run import Run
+from benchdesk.run.job import Job, make_job
+
+_MOST_NAMED = 10
+
+
+def job_from(run: Run, chosen: Sequence[str] = (), baseline: str = "") -> Job:
+    """The same steps on the same inputs, by the same engines or by the `chosen` as they are now."""
+    if run.origin != "benchdesk":
+        raise BenchdeskError(f"{run.path} was imported from {run.origin}, and has no benchmark.")
+    old = Path(run.facts["folder"])
+    folder = old if old.is_dir() else run.path.absolute().parent  # it may have come with its data
+    benchmark, unread = reader.parse(run.facts["benchmark"], folder / f"{run.path.stem}.ben")
+    recorded = {each.name: each for each in run.engines if each.kind != "none"}
+    refs = [_ref(benchmark, name, recorded.get(name), bool(chosen)) for name in chosen or recorded]
+    settings = {**benchmark.settings, "name": run.name, "baseline": baseline}
+    if settings.get("reference") not in [ref.name for ref in refs]:
+        settings["reference"] = ""
+    if not baseline and run.facts.get("baseline") in recorded and not chosen:
+        settings["baseline"] = run.facts["baseline"]
+    settings = {name: value for name, value in settings.items() if value}
+    edited = writer.apply(replace(benchmark, engines=tuple(refs), settings=settings))
+    job = make_job(edited, unread)
+    problems = [f"{each.message} {each.fix}" for each in job.errors]
+    if (
+        problems := list(_changed_files(run, old, folder))
+        or problems
+        or list(_changed_steps(run, job))
+    ):
+        more = [f"… and {len(problems) - _MOST_NAMED:,} more."] * (len(problems) > _MOST_NAMED)
+        lines = [f"{run.path} cannot be run again as it was.", *problems[:_MOST_NAMED], *more]
+        raise BenchdeskError("\n".join(lines))
+    return job
+
+
+def _ref(benchmark: Benchmark, name: str, record: EngineRecord | None, current: bool) -> EngineRef:
+    ref = next((each for each in benchmark.engines if each.name == name), EngineRef(name))
+    try:
+        engine = catalogue.resolve(ref, catalogue.known(), benchmark.folder)
+        if record is None or current or _same(engine, record):
+            return ref
+    except catalogue.EngineError:
+        if record is None:
+            raise
+    options = json.loads(record.options).items()
+    values = {key: tuple(value) if isinstance(value, list) else value for key, value in options}
+    return EngineRef(name, {"kind": record.kind, **values})
+
+
+def _same(engine: Engine, record: EngineRecord) -> bool:
+    ours = (engine.name, engine.kind.name, json.loads(json.dumps(engine.values)))
+    return ours == (record.name, record.kind, json.loads(record.options))
+
+
+def _changed_files(run: Run, old: Path, new: Path) -> Iterator[str]:
+    for each in run.inputs:
+        path = Path(each.path)
+        if new != old and not path.exists():
+            path = new / os.path.relpath(path, old)
+        try:
+            with path.open("rb") as stream:
+                if hashlib.file_digest(stream, "sha256").hexdigest() != each.sha256:
+                    yield f"{path} has changed."
+        except OSError as error:
+            yield f"{each.path} cannot be read: {error.strerror}."
+
+
+def _changed_steps(run: Run, job: Job) -> Iterator[str]:
+    then, now = (
+        {
+            (a.step, a.task, a.query, a.input): "" if a.task in NAMING_FILES else a.command
+            for a in actions
+        }
+        for actions in (run.actions, [a for sequence in job.sequences for a in sequence])
+    )
+    for key in then | now:
+        if then.get(key) != now.get(key):
+            change = "is new" if key not in then else "is gone" if key not in now else "has changed"
+            yield f"Step {' '.join(filter(None, key))} {change}."
+
+
+def not_frozen(job: Job, baseline: Run) -> list[str]:
+    """The engines of a job that the baseline does not hold with the same settings."""
+    return [e.name for e in job.engines if not any(_same(e, each) for each in baseline.engines)]
