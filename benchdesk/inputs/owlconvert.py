@@ -20,6 +20,7 @@ _TOKEN = re.compile(
     r'"(?:[^"\\]++|\\.)*+"(?:\^\^<[^>]*+>|[^\s()]*+)|<[^>]*+>|[^\s()<"]*+\(|\)|[^\s()<"]++'
 )
 _SETS = ("IntersectionOf(", "UnionOf(")
+_OF_SEVERAL = (*_SETS, "Classes(", "Properties(", "SameIndividual(")
 _WRITERS = {
     "functional": "io.OWLFunctionalSyntaxOntologyFormat",
     "owlxml": "io.OWLXMLOntologyFormat",
@@ -59,7 +60,7 @@ def convert(documents: Sequence[Document], target: Path, syntaxes: Iterable[str]
             manager.saveOntology(merged, api(_WRITERS[syntax])(), stream)
             stream.close()
             if syntax == "functional":
-                target.write_text(_unwrapped(target.read_text("utf-8")), "utf-8")
+                target.write_text(_padded(target.read_text("utf-8")), "utf-8")
             change = _change(merged, owlapi.read(str(target), syntax, "The result"))
         except (jpype.JException, BenchdeskError) as error:
             stream.close()
@@ -70,22 +71,26 @@ def convert(documents: Sequence[Document], target: Path, syntaxes: Iterable[str]
     raise BenchdeskError(failure)
 
 
-def _unwrapped(text: str) -> str:
-    """Without the intersections and unions of one operand, which RDF allows and no other syntax."""
-    stack: list[tuple[re.Match[str], list[None]]] = []
-    cuts = []
+def _padded(text: str) -> str:
+    """With each lone operand written twice. RDF allows a union of one, and no other syntax does."""
+    stack: list[tuple[str, list[int]]] = [("", [])]  # each open term, and where its operands start
+    parts, copied = [], 0
     for token in _TOKEN.finditer(text):
         if token[0] == ")":
-            opening, operands = stack.pop()
-            if len(operands) == 1 and opening[0].endswith(_SETS):
-                cuts += [opening.span(), token.span()]
+            opening, starts = stack.pop()
+            if len(starts) == 1 and opening.endswith(_OF_SEVERAL):
+                parts += [
+                    text[copied : token.start()],
+                    " ",
+                    _padded(text[starts[0] : token.start()]),
+                ]
+                copied = token.start()
             continue
-        if stack:
-            stack[-1][1].append(None)
+        if token[0] != "Annotation(":
+            stack[-1][1].append(token.start())
         if token[0].endswith("("):
-            stack.append((token, []))
-    edges = [0, *(edge for cut in sorted(cuts) for edge in cut), len(text)]
-    return "".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+            stack.append((token[0], []))
+    return "".join([*parts, text[copied:]])
 
 
 def _change(before: Any, after: Any) -> str:
