@@ -7,30 +7,88 @@ import threading
 from argparse import Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
-from benchdesk.cli.main import BAD_INPUT, INTERRUPTED
-from benchdesk.cli.tables import show_summary, terminal
+from benchdesk.cli.main import BAD_INPUT, INTERRUPTED, SETTING_OPTIONS
+from benchdesk.cli.tables import show_comparison, terminal
+from benchdesk.errors import BenchdeskError
+from benchdesk.plan import writer
+from benchdesk.plan.checks import value_problems
+from benchdesk.plan.settings import SETTINGS
 from benchdesk.results.history import new_run_path
-from benchdesk.results.run import open_run
-from benchdesk.run import runner
+from benchdesk.results.run import Run, open_run
+from benchdesk.results.runfile import SUFFIX
+from benchdesk.run import again, runner, trust
 from benchdesk.run.job import Job, open_job
 
 
 def main(arguments: Namespace) -> int:
-    job = open_job(arguments.file, arguments.engine)
+    job = _job(arguments.file, arguments.engine)
+    given = {name: getattr(arguments, name.replace("-", "_")) for name in SETTING_OPTIONS}
+    if is_run := given["baseline"].endswith(SUFFIX):
+        given["baseline"] = str(Path(given["baseline"]).absolute())
+    job = _with(job, {name: value for name, value in given.items() if value})
+    if is_run and not arguments.engine and not job.errors:
+        job = _without_frozen(job, open_run(Path(given["baseline"])))
     for problem in job.problems:
         print(problem.describe(arguments.file), file=sys.stderr)
-    return BAD_INPUT if job.errors else run_job(job, arguments.out)
+    if job.errors:
+        return BAD_INPUT
+    return run_job(
+        job, arguments.out, arguments.threshold if arguments.fail_on_regression else None
+    )
 
 
-def run_job(job: Job, out: Path | None) -> int:
+def _job(file: Path, engines: list[str]) -> Job:
+    if file.suffix != SUFFIX:
+        return open_job(file, engines)
+    job = again.job_from(open_run(file), engines)
+    for risk in trust.risks(job):  # a run file cannot be read beforehand as a benchmark can
+        print(risk, file=sys.stderr)
+    return job
+
+
+def _with(job: Job, settings: dict[str, str]) -> Job:
+    """They go into the text, so that the run can be made again."""
+    if job.errors or not settings:
+        return job
+    for name, _, fix in value_problems(settings, SETTINGS):
+        raise BenchdeskError(f"--{name}: {fix}")
+    edited = replace(job.benchmark, settings={**job.benchmark.settings, **settings})
+    return replace(job, benchmark=writer.apply(edited))
+
+
+def _without_frozen(job: Job, baseline: Run) -> Job:
+    """If no engine's settings have changed, their builds must have, and all of them run."""
+    changed = again.not_frozen(job, baseline)
+    if not 0 < len(changed) < len(job.engines):
+        return job
+    frozen = ", ".join(each.name for each in job.engines if each.name not in changed)
+    print(f"Taken from the baseline, and not run: {frozen}", file=sys.stderr)
+    return replace(job, engines=[each for each in job.engines if each.name in changed])
+
+
+def execute(job: Job, out: Path | None) -> Path:
+    """Run with a progress bar, into `out` or else into the history."""
     path = out or new_run_path(job.benchmark.name)
     with stopping() as stop, _progress(job) as report:
-        state = runner.run(job, path, stop, report)
-    show_summary(open_run(path))
+        runner.run(job, path, stop, report)
+    return path
+
+
+def run_job(job: Job, out: Path | None, threshold: float | None = None) -> int:
+    """With a `threshold`, a regression is a failure."""
+    path = execute(job, out)
+    from benchdesk.cli.compare import judge
+    from benchdesk.results.comparison import compare
+
+    comparison = compare([path])
+    show_comparison(comparison)
     print(f"\nSaved as {path}\nTo see its plots: benchdesk {shlex.quote(str(path))}")
-    return 0 if state == "finished" else INTERRUPTED
+    if comparison.study.run.facts["state"] != "finished":
+        return INTERRUPTED
+    return 0 if threshold is None else judge(comparison, threshold)
 
 
 @contextmanager
@@ -66,4 +124,6 @@ def _progress(job: Job) -> Iterator[Callable[[runner.Progress], None]]:
     console = terminal(stderr=True)
     with bars.Progress(*columns, console=console, refresh_per_second=4, transient=True) as bar:
         task = bar.add_task("Starting", total=job.measurements)
-        yield lambda progress: bar.update(task, completed=progress.done, description=progress.text)
+        yield lambda progress: bar.update(
+            task, completed=progress.done, total=progress.total, description=progress.text
+        )

@@ -1,16 +1,20 @@
 """Tables in the terminal."""
 
+import shlex
 from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from benchdesk.results import summary
-from benchdesk.results.run import Run
+if TYPE_CHECKING:
+    from benchdesk.results.comparison import Comparison
 
-MAX_ROWS = 300
-_MAX_NOTES = 20
+MAX_LINES = 300
+_STYLES = {"error": "red", "warning": "yellow", "faster": "cyan", "slower": "magenta"}
+# The first of these is the first to give way in a narrow terminal.
+_DISPENSABLE = ("CPU", "p99", "p95", "Memory (added)", "Range", "Input", "Answer")
 
 
 def terminal(*, stderr: bool = False) -> Console:
@@ -42,41 +46,50 @@ def show_table(
     terminal().print(table)
 
 
-def show_summary(run: Run) -> None:
-    cells = summary.cells(run)
-    console = terminal()
-    console.print(f"\n{run.name}", style="bold")
-    console.print(f"{', '.join(map(summary.engine_title, run.engines))}; {summary.protocol(run)}\n")
-    # A run too long to show whole shows what needs attention.
-    shown = cells if len(cells) <= MAX_ROWS else [c for c in cells if c.failed or c.suspect]
-    shown = shown[:MAX_ROWS] or cells[:MAX_ROWS]
-    narrow = console.width < 120
-    rows = []
-    for cell, above in zip(shown, [None, *shown], strict=False):
-        action = cell.action
-        rows.append(
-            (
-                "" if above and above.action.input == action.input else action.input,
-                "" if above and above.action == action else f"{action.step} {action.what}",
-                cell.engine.name,
-                cell.time_text,
-                "" if narrow and len(run.engines) > 1 else cell.range_text,
-                "" if narrow else cell.cpu_text,
-                "" if console.width < 100 and len(run.engines) > 1 else cell.memory_text,
-                cell.answer_text,
-                cell.check_text,
-            )
-        )
-    headers = ("Input", "Step", "Engine", "Median", "Range", "CPU", "Memory", "Answer", "Check")
-    styles = ["red" if cell.failed else "yellow" if cell.suspect else "" for cell in shown]
-    if rows:
-        show_table(headers, rows, numbers=headers[3:7], styles=styles)
-    if len(shown) < len(cells):
-        console.print(f"… and {len(cells) - len(shown):,} more rows. Export the run to see them.")
-    console.print()
-    notes = summary.notes(cells)
-    for note in notes[:_MAX_NOTES]:
+def show_comparison(comparison: "Comparison") -> None:
+    """The verdict comes last, where it stays in sight."""
+    from benchdesk.export import text
+    from benchdesk.results import summary
+    from benchdesk.results.findings import findings
+
+    study, found, console = comparison.study, findings(comparison), terminal()
+    console.print(f"\n{study.run.name}", style="bold")
+    console.print(f"{', '.join(c.title for c in study.columns)}; {summary.protocol(study)}\n")
+    rows = comparison.noteworthy(MAX_LINES // len(study.columns) or 1)
+    _show_lines(list(text.lines(comparison, rows, versions=False)), console.width)
+    if more := len(study.shown) - len(rows):
+        console.print(f"… and {more:,} more rows. Export the run to see them.")
+    console.print(text.baseline_text(comparison) + "\n" * bool(comparison.pairs), style="dim")
+    if study.columns[1:] and len(study.rows.totals) > 1:
+        headers, *ranked = text.ranking(study)
+        show_table(headers, ranked, numbers=headers[2:])
+        console.print()
+    for note in found.notes:
         console.print(f"· {note}")
-    if notes[_MAX_NOTES:]:
-        console.print(f"· … and {len(notes) - _MAX_NOTES:,} more notes.")
-    console.print(summary.headline(run, cells), style="bold")
+    for caution in (*found.cautions, *found.differences):
+        console.print(f"! {caution}", style="yellow")
+    console.print("\n" * any(found[2:]) + found.headline)
+    if any(column.suspect.any() for column in study.columns if column.run is study.run):
+        console.print(f"To see how: benchdesk answers {shlex.quote(str(study.run.path))}")
+    for verdict in found.verdicts:
+        console.print(verdict, style="bold")
+
+
+def _show_lines(lines: Sequence[Sequence[str]], room: int) -> None:
+    from benchdesk.export.text import HEADERS, NUMBERS
+
+    rows = [dict(zip(HEADERS, line, strict=False)) for line in lines]
+    widths = {name: max((len(row[name]) for row in rows), default=0) for name in HEADERS}
+    widths = {name: max(width, len(name)) + 2 for name, width in widths.items() if width}
+    for name in _DISPENSABLE:
+        if sum(widths.values()) > room:
+            widths.pop(name, None)
+    body, styles = [], []
+    for row, line in zip(rows, lines, strict=True):
+        if row["Input"] and "Input" not in widths:  # it gets a line of its own instead
+            body.append([row["Input"] * (name == "Step") for name in widths])
+            styles.append("italic")
+        body.append([row[name] for name in widths])
+        styles.append(_STYLES.get(line[-1], ""))
+    if body:
+        show_table(list(widths), body, numbers=NUMBERS, styles=styles)

@@ -2,9 +2,11 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
+from benchdesk.results.comparison import Comparison
 from benchdesk.results.run import Run
 
 COLUMNS = (
@@ -65,9 +67,11 @@ def _cell(value: object) -> object:
     return value
 
 
-def render(run: Run, target: Path) -> str:
+def table(rows: Iterable[Iterable[object]]) -> str:
     text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(COLUMNS)
-    writer.writerows(map(_cell, row) for row in rows(run))
+    csv.writer(text).writerows(map(_cell, row) for row in rows)
     return text.getvalue()
+
+
+def render(comparison: Comparison, target: Path) -> str:
+    return table(chain([COLUMNS], rows(comparison.study.run)))

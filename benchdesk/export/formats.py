@@ -1,10 +1,12 @@
 """The export formats, for both fronts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
+    from benchdesk.results.comparison import Comparison
+    from benchdesk.results.plot import Plot
     from benchdesk.results.run import Run
 
 
@@ -14,21 +16,63 @@ class Format(NamedTuple):
     help: str
 
 
-# Each has a module of its name here, with `render(run, target)`.
+# Each has a module of its name here, with `render(comparison, target)`.
 FORMATS = {
-    "csv": Format("CSV", ".csv", "one row for each measurement"),
+    "html": Format("HTML report", ".html", "a report in one file, which works offline"),
+    "csv": Format("CSV", ".csv", "one row for each measurement of the first run"),
+    "summary": Format("Summary CSV", ".csv", "CSV with one row for each step and engine"),
+    "json": Format("JSON", ".json", "the measurements, summary, engines, inputs and machine"),
+    "markdown": Format("Markdown", ".md", "the verdict and the table"),
+    "latex": Format("LaTeX table", ".tex", "the table, for booktabs"),
+    "methods": Format("Methods paragraph", ".txt", "machine, versions and protocol, for a paper"),
     "gnuplot": Format("gnuplot script", ".gp", "a script with the plots, their data and the log"),
-    "json": Format("JSON", ".json", "the measurements, engines, inputs and machine"),
+}
+PICTURES = {
+    "svg": Format("SVG", ".svg", "a plot as a vector picture"),
+    "pdf": Format("PDF", ".pdf", "a plot as a vector picture, for LaTeX"),
+    "png": Format("PNG", ".png", "a plot in pixels, at 300 dpi"),
 }
 
 
-def export(run: "Run", name: str, target: Path) -> None:
+def export(
+    subject: "Run | Comparison", name: str, target: Path, plots: "Mapping[str, Plot] | None" = None
+) -> None:
+    """`plots` takes the place of all the plots in a gnuplot script."""
     from importlib import import_module
 
-    from benchdesk.errors import BenchdeskError
     from benchdesk.paths import write_text
+    from benchdesk.results.comparison import Comparison
+    from benchdesk.results.study import Study
 
-    if target.suffix in (".benrun", ".ben") or (target.exists() and target.samefile(run.path)):
+    comparison = subject if isinstance(subject, Comparison) else Comparison(Study([subject]))
+    _check(comparison, target)
+    render = import_module(f"benchdesk.export.{name}").render
+    write_text(target, render(comparison, target, *([plots] if plots else [])))
+
+
+def export_pictures(
+    comparison: "Comparison",
+    plots: "Mapping[str, Plot]",
+    target: Path,
+    convert: Callable[[str], bytes] = str.encode,
+) -> list[Path]:
+    """Write a file for each page of each plot. `convert` makes its content from SVG."""
+    from benchdesk.export import svg
+    from benchdesk.export.text import figures
+    from benchdesk.paths import replacing
+
+    written = []
+    for ending, page in figures(plots):
+        written.append(target.with_name(f"{target.stem}{ending}{target.suffix}"))
+        _check(comparison, written[-1])
+        with replacing(written[-1]) as scratch:
+            scratch.write_bytes(convert(svg.draw(page)))
+    return written
+
+
+def _check(comparison: "Comparison", target: Path) -> None:
+    from benchdesk.errors import BenchdeskError
+
+    taken = target.exists() and any(target.samefile(run.path) for run in comparison.study.runs)
+    if taken or target.suffix in (".benrun", ".ben"):
         raise BenchdeskError(f"An export to {target} could overwrite a run or a benchmark.")
-    render: Callable[[Run, Path], str] = import_module(f"benchdesk.export.{name}").render
-    write_text(target, render(run, target))

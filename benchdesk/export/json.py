@@ -3,11 +3,15 @@
 import json
 from pathlib import Path
 
+from benchdesk.export import summary
 from benchdesk.export.csv import COLUMNS, rows
-from benchdesk.results.run import Run
+from benchdesk.results.comparison import Comparison
+from benchdesk.results.findings import findings
+from benchdesk.results.methods import methods
 
 
-def render(run: Run, target: Path) -> str:
+def render(comparison: Comparison, target: Path) -> str:
+    run = comparison.study.run
     content = {
         **{name: value for name, value in run.facts.items() if name != "owner"},
         "engines": [
@@ -16,6 +20,9 @@ def render(run: Run, target: Path) -> str:
         ],
         "inputs": [each._asdict() for each in run.inputs],
         "untimed": [each._asdict() for each in run.events],
+        "findings": findings(comparison)._asdict(),
+        "methods": methods(comparison),
+        "summary": list(summary.records(comparison)),
         "measurements": [dict(zip(COLUMNS, row, strict=True)) for row in rows(run)],
     }
     return json.dumps(content, ensure_ascii=False) + "\n"

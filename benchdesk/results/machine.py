@@ -1,21 +1,6 @@
-"""The facts about this machine that a reader of its numbers needs."""
-
-import platform
+"""What this machine allows an engine."""
 
 import psutil
-
-from benchdesk.process import system
-
-
-def describe() -> dict[str, object]:
-    return {
-        "system": platform.platform(),
-        "processor": system.processor_name(),
-        "cores": psutil.cpu_count(),
-        "memory_bytes": psutil.virtual_memory().total,
-        "python": platform.python_version(),
-        "memory_method": system.MEMORY_METHOD,
-    }
 
 
 def default_memory_limit() -> int:

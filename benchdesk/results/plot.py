@@ -1,33 +1,35 @@
-"""What a plot shows, said once for the window and for gnuplot."""
+"""What a plot shows, said once for the window, for pictures and for gnuplot."""
 
-import math
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Literal, NamedTuple, get_args
 
-from benchdesk.results.run import Run
-from benchdesk.results.summary import Cell, engine_title
+import numpy as np
+
+from benchdesk.results.columns import Array
+from benchdesk.results.summary import Cell
+
+if TYPE_CHECKING:
+    from benchdesk.results.samples import Samples
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers. Each has a shape as well.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8C8C8C")
 SHAPES = ("circle", "square", "triangle", "diamond", "nabla", "pentagon")
-Kind = Literal["dots", "doubtful", "medians", "line", "failures"]
+ROWS_ON_A_PAGE = 40
+_CROWD = 2000  # points in one series, beyond which those that cover each other are dropped
+_GRID = (240, 120)
+
+# Marks: `dots` are filled shapes, `doubtful` hollow ones, `failures` crosses, `ticks` short bars.
+# Lines: `line` is solid and `dashed` not. `spans`, `bars` and `pale` bars run from `start` to `x`.
+Kind = Literal["pale", "bars", "spans", "line", "dashed", "dots", "doubtful", "failures", "ticks"]
+MARKS = ("dots", "doubtful", "failures", "ticks")
+LINES = ("line", "dashed")
+_NOTHING = np.empty(0)
 
 
-class Point(NamedTuple):
-    x: float
-    y: float
-    cell: Cell
-
-
-@dataclass
-class Series:
-    """`dots` are samples, `medians` their middles, and `failures` lie beyond the slowest time."""
-
+class Look(NamedTuple):
     name: str
-    style: int
-    kind: Kind
-    points: list[Point] = field(default_factory=list)
+    style: int  # -1 for what belongs to no engine
 
     @property
     def colour(self) -> str:
@@ -39,12 +41,42 @@ class Series:
 
 
 @dataclass(frozen=True)
+class Series:
+    look: Look
+    kind: Kind
+    x: Array
+    y: Array
+    column: "Samples | None" = None
+    rows: Array = field(default_factory=lambda: _NOTHING)  # of `column`, for each point
+    start: Array = field(default_factory=lambda: _NOTHING)
+
+    def cell(self, point: int) -> Cell | None:
+        return Cell(self.column, int(self.rows[point])) if self.column else None
+
+    def only(self, points: Array) -> "Series":
+        x, y, rows, start = (
+            a[points] if len(a) else a for a in (self.x, self.y, self.rows, self.start)
+        )
+        return replace(self, x=x, y=y, rows=rows, start=start)
+
+
+@dataclass(frozen=True)
 class Axis:
     title: str
     low: float
     high: float
     ticks: list[tuple[float, str]]
-    log: bool = True  # an axis that is not logarithmic lists steps, from the top down
+    scale: Literal["log", "linear", "rows"] = "log"  # rows are listed from the top down
+    text: Callable[[float], str] | None = None  # for a value on it
+
+    @property
+    def caption(self) -> str:
+        return f"{self.title} (log scale)" if self.scale == "log" else self.title
+
+    def place(self, values: Array | float) -> Array:
+        """From 0 at `low` to 1 at `high`."""
+        turn = np.log if self.scale == "log" else np.asarray
+        return np.asarray((turn(values) - turn(self.low)) / (turn(self.high) - turn(self.low)))
 
 
 @dataclass(frozen=True)
@@ -53,108 +85,73 @@ class Plot:
     x: Axis
     y: Axis
     series: list[Series]
+    meanings: dict[Kind, str] = field(default_factory=dict)
+    lanes: int = 1  # side by side within a row
+
+    @property
+    def legend(self) -> list[Look]:
+        return sorted(
+            {s.look for s in self.series if s.look.style >= 0}, key=lambda look: look.style
+        )
+
+    @property
+    def layers(self) -> list[Series]:
+        """The series from the bottom one up."""
+        return sorted(
+            (s for s in self.series if len(s.x)), key=lambda s: get_args(Kind).index(s.kind)
+        )
 
     @property
     def key(self) -> str:
         """What the shapes mean, beside the engines that the legend names."""
-        kinds = {series.kind for series in self.series}
-        meanings = {
-            "medians": "bar: median",
-            "line": "line: medians",
-            "doubtful": "hollow: the answer is wrong, disputed or incomplete",
+        kinds = {series.kind for series in self.series if len(series.x)}
+        usual: dict[Kind, str] = {
+            "doubtful": "hollow: answer in doubt",
             "failures": "×: did not finish",
         }
-        return "; ".join(text for kind, text in meanings.items() if kind in kinds)
+        text = "; ".join(t for kind, t in {**usual, **self.meanings}.items() if kind in kinds)
+        return text[:1].upper() + text[1:]
 
+    @property
+    def bar_height(self) -> float:
+        return 0.66 / self.lanes
 
-def plots(run: Run, cells: list[Cell]) -> list[Plot]:
-    shown = [cell for cell in cells if cell.times or cell.failed]
-    return [_per_step(run, shown), *_growth(shown)] if shown else []
+    def part(self, first: int = 0, count: int = ROWS_ON_A_PAGE) -> "Plot":
+        """What is to be drawn: some of its rows, if it has rows, and no point that is hidden."""
+        plot = self
+        if self.y.scale == "rows":
+            ticks = self.y.ticks[first : first + count]
+            y = replace(self.y, low=first - 0.5, high=first + len(ticks) - 0.5, ticks=ticks)
+            within = [s.only(np.flatnonzero((y.low < s.y) & (s.y < y.high))) for s in self.series]
+            plot = replace(self, y=y, series=within)
+        return replace(plot, series=[plot._thinned(series) for series in plot.series])
 
+    def pages(self) -> Iterator["Plot"]:
+        rows = len(self.y.ticks) if self.y.scale == "rows" else 1
+        return (self.part(first) for first in range(0, rows, ROWS_ON_A_PAGE))
 
-_TIME_UNITS = ((1.0, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns"))
-_SIZE_UNITS = ((1e9, "GB"), (1e6, "MB"), (1e3, "kB"), (1.0, "B"))
+    def _thinned(self, series: Series) -> Series:
+        if len(series.x) <= _CROWD:
+            return series
+        across, down = _GRID[0], len(self.y.ticks) * 12 if self.y.scale == "rows" else _GRID[1]
+        spots = np.full((across + 1, down + 1), -1)
+        spots[
+            (self.x.place(series.x).clip(0, 1) * across).astype(int),
+            (self.y.place(series.y).clip(0, 1) * down).astype(int),
+        ] = np.arange(len(series.x))
+        return series.only(np.sort(spots[spots >= 0]))
 
-
-def _log_axis(title: str, values: list[float], units: tuple[tuple[float, str], ...]) -> Axis:
-    low, high = min(values, default=1e-3) / 1.5, max(values, default=1.0) * 1.5
-    span = high / low
-    multiples = [1] if span > 1000 else [1, 3] if span > 60 else [1, 2, 5]
-    if span < 6:
-        multiples = [1, 2, 3, 5, 7]
-    ticks = []
-    for power in range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1):
-        for value in (multiple * 10.0**power for multiple in multiples):
-            if low <= value <= high:
-                size, unit = next((u for u in units if value >= u[0] * 0.999), units[-1])
-                ticks.append((value, f"{value / size:g} {unit}"))
-    return Axis(title, low, high, ticks)
-
-
-def _time_axis(cells: list[Cell]) -> tuple[Axis, float]:
-    """The axis, and the place on it for what has no time."""
-    times = [max(time, 1e-9) for cell in cells for time in cell.times]
-    axis = _log_axis("Wall time (logarithmic)", times, _TIME_UNITS)
-    if not any(cell.failed for cell in cells):
-        return axis, axis.high
-    margin = (axis.high / axis.low) ** 0.06
-    beyond = axis.high * margin * margin
-    ticks = [*(axis.ticks if times else []), (beyond, "failed")]
-    return Axis(axis.title, axis.low, beyond * margin, ticks), beyond
-
-
-class _Series(dict[tuple[int, str], Series]):
-    def add(self, cell: Cell, kind: Kind, x: float, y: float) -> None:
-        key = (cell.engine.id, kind)
-        if key not in self:
-            self[key] = Series(engine_title(cell.engine), cell.engine.id, kind)
-        self[key].points.append(Point(x, y, cell))
-
-    def in_order(self) -> list[Series]:
-        return [self[key] for key in sorted(self)]
-
-
-def _per_step(run: Run, cells: list[Cell]) -> Plot:
-    actions = list({cell.action.id: cell.action for cell in cells}.values())
-    row = {action.id: number for number, action in enumerate(actions)}
-    several = len({action.input for action in actions}) > 1
-    names = [f"{a.input} · {a.what}" if several and a.input else a.what for a in actions]
-    if len(set(names)) < len(names):
-        names = [f"{name} [{action.step}]" for name, action in zip(names, actions, strict=True)]
-    time_axis, beyond = _time_axis(cells)
-    series = _Series()
-    for cell in cells:
-        place = row[cell.action.id] + 0.75 * ((cell.engine.id + 0.5) / len(run.engines) - 0.5)
-        for time in cell.times:
-            series.add(cell, "doubtful" if cell.suspect else "dots", max(time, 1e-9), place)
-        if cell.median_s:
-            series.add(cell, "medians", cell.median_s, place)
-        if cell.failed:
-            series.add(cell, "failures", beyond, place)
-    ticks = [(float(number), name) for number, name in enumerate(names)]
-    steps = Axis("", -0.5, len(actions) - 0.5, ticks, log=False)
-    return Plot("Time of each step", time_axis, steps, series.in_order())
-
-
-def _growth(cells: list[Cell]) -> Iterator[Plot]:
-    """For each step that met at least three sizes of input."""
-    by_step: dict[tuple[str, str], list[Cell]] = {}
-    for cell in cells:
-        if cell.action.loaded_bytes:
-            by_step.setdefault((cell.action.step, cell.action.what), []).append(cell)
-    for (_, what), group in by_step.items():
-        sizes = {float(cell.action.loaded_bytes) for cell in group}
-        if len(sizes) < 3:
-            continue
-        time_axis, beyond = _time_axis(group)
-        series = _Series()
-        for cell in sorted(group, key=lambda cell: cell.action.loaded_bytes):
-            size = cell.action.loaded_bytes
-            for time in cell.times:
-                series.add(cell, "doubtful" if cell.suspect else "dots", size, max(time, 1e-9))
-            if cell.median_s and not cell.suspect:
-                series.add(cell, "line", size, cell.median_s)
-            if cell.failed:
-                series.add(cell, "failures", size, beyond)
-        size_axis = _log_axis("Size of the loaded files (logarithmic)", list(sizes), _SIZE_UNITS)
-        yield Plot(f"Time against size: {what}", size_axis, time_axis, series.in_order())
+    def describe(self, series: Series, point: int) -> str:
+        """For one who points at it."""
+        cell = series.cell(point)
+        if cell is None:
+            return ""
+        values = [
+            f"{axis.title}: {axis.text(float(value))}"
+            for axis, value in ((self.x, series.x[point]), (self.y, series.y[point]))
+            if axis.text and series.kind in ("dots", "doubtful")
+        ]
+        median = f"median {cell.time_text}" if cell.median_s else cell.time_text
+        facts = (median, cell.range_text, cell.answer_text, cell.check_text)
+        title = f"{cell.column.title}: {cell.column.rows.title(cell.row)}"
+        return "\n".join([title, *values, " · ".join(filter(None, facts))])

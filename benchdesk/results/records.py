@@ -2,6 +2,10 @@
 
 from typing import NamedTuple
 
+TOTAL = "total"  # the task of the row that sums a sequence
+NAMING_FILES = ("load", "entails", "program")  # tasks whose command changes when a folder moves
+ONE_SHOT = ("none", "program")  # kinds of engine whose every step is a process of its own
+
 
 class EngineRecord(NamedTuple):
     id: int
@@ -11,6 +15,10 @@ class EngineRecord(NamedTuple):
     infers: bool
     options: str  # JSON
     version: str = ""
+
+    @property
+    def one_shot(self) -> bool:
+        return self.kind in ONE_SHOT
 
 
 class ActionRecord(NamedTuple):
@@ -24,7 +32,6 @@ class ActionRecord(NamedTuple):
     command: str
     timeout_s: float | None
     loaded_bytes: int  # the size of all the files loaded so far
-    one_answer: bool  # false where two right answers may differ, as under LIMIT
 
     @property
     def what(self) -> str:

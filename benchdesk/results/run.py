@@ -3,27 +3,34 @@
 import json
 import sqlite3
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import psutil
 
 from benchdesk.answers.answer import Body
 from benchdesk.answers.verdicts import Verdict
+from benchdesk.engines.protocol import Status
 from benchdesk.results.judging import Key, verdicts
+from benchdesk.results.packs import PACK_SIZE, Pack, pack
 from benchdesk.results.records import ActionRecord, EngineRecord, Event, InputRecord, Measurement
 from benchdesk.results.runfile import reading
+from benchdesk.results.summary import VERDICTS
+
+if TYPE_CHECKING:  # listing runs needs no NumPy
+    from benchdesk.results.columns import Array, Measurements
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Run:
     path: Path
     facts: dict[str, Any]
     engines: list[EngineRecord]
     actions: list[ActionRecord]
-    measurements: list[Measurement]
+    measurements: "Measurements"
     inputs: list[InputRecord]
     events: list[Event]
 
@@ -31,18 +38,40 @@ class Run:
     def name(self) -> str:
         return str(self.facts["name"])
 
+    @property
+    def when(self) -> str:
+        return when(self.facts)
+
+    @property
+    def origin(self) -> str:
+        """The harness that measured it."""
+        return str(self.facts.get("imported", "benchdesk"))
+
     def verdict(self, measurement: Measurement) -> Verdict:
         key = (measurement.action, measurement.engine, measurement.answer, measurement.doubted)
-        return self._verdicts.get(key, Verdict.UNCHECKED)
+        return self._judged[0].get(key, Verdict.UNCHECKED)
 
     @cached_property
-    def _verdicts(self) -> dict[Key, Verdict]:
-        given = {
-            (each.action, each.engine, each.answer, each.doubted): each.answer_count
-            for each in self.measurements
-            if each.answer
-        }
-        return verdicts(given, self.engines, self.actions, self.facts, self.answer)
+    def _judged(self) -> tuple[dict[Key, Verdict], "Array"]:
+        import numpy as np
+
+        data, outcomes = self.measurements.data, self.measurements.outcomes
+        answers, doubts, counts = (outcomes[n] for n in ("answer", "doubted", "answer_count"))
+        sizes = (len(self.actions), len(self.engines), max(len(answers), 1))
+        places = np.ravel_multi_index((data["action"], data["engine"], data["outcome"]), sizes)
+        distinct, which = np.unique(places, return_inverse=True)
+        triples = list(zip(*(a.tolist() for a in np.unravel_index(distinct, sizes)), strict=True))
+        keys = [(action, engine, answers[n], doubts[n]) for action, engine, n in triples]
+        given = {key: counts[each[2]] for key, each in zip(keys, triples, strict=True) if key[2]}
+        found = verdicts(given, self.engines, self.actions, self.facts, self.answer)
+        number = {verdict: place for place, verdict in enumerate(VERDICTS)}
+        numbers = [number[found.get(key, Verdict.UNCHECKED)] for key in keys]
+        return found, np.array(numbers, int)[which]
+
+    @property
+    def verdict_numbers(self) -> "Array":
+        """For each measurement, the place of its verdict in `VERDICTS`."""
+        return self._judged[1]
 
     def answer(self, digest: str) -> Body | None:
         with reading(self.path) as database:
@@ -70,7 +99,8 @@ class Run:
 
 def open_run(path: Path, earlier: Run | None = None) -> Run:
     """Read a run. Given an `earlier` reading of it, read only what has been added since."""
-    known = earlier.measurements if earlier else []
+    from benchdesk.results.columns import Measurements
+
     with reading(path) as database:
 
         def table(name: str, record: Any, after: int = -1) -> list[Any]:
@@ -78,20 +108,45 @@ def open_run(path: Path, earlier: Run | None = None) -> Run:
             query = f"SELECT {columns} FROM {name} WHERE rowid > ? ORDER BY rowid"
             return list(map(record._make, database.execute(query, [after])))
 
-        return Run(
+        def packs() -> Iterator[Pack]:
+            last = len(earlier.measurements) if earlier else 0
+            if not earlier:
+                for end, numbers, outcomes in database.execute("SELECT * FROM packs ORDER BY last"):
+                    if end != last + PACK_SIZE:
+                        break
+                    last = end
+                    yield Pack(numbers, json.loads(outcomes))
+            yield pack(table("measurements", Measurement, last))
+
+        run = Run(
             path,
             _facts(database),
             table("engines", EngineRecord),
             earlier.actions if earlier else table("actions", ActionRecord),
-            known + table("measurements", Measurement, len(known)),
+            Measurements(packs(), earlier.measurements if earlier else None),
             table("inputs", InputRecord),
             table("events", Event),
         )
+        _check(run)
+        return run
+
+
+def _check(run: Run) -> None:
+    for name, listed in (("engine", run.engines), ("action", run.actions)):
+        used = run.measurements.data[name]
+        if not listed or (len(used) and not 0 <= used.min() <= used.max() < len(listed)):
+            raise ValueError(f"an {name} is missing")
+    for status in set(run.measurements.outcomes["status"]):
+        Status(status)
 
 
 def read_facts(path: Path) -> dict[str, Any]:
     with reading(path) as database:
         return _facts(database)
+
+
+def when(facts: dict[str, Any]) -> str:
+    return str(facts["started"])[:16].replace("T", " ")
 
 
 def _facts(database: sqlite3.Connection) -> dict[str, Any]:

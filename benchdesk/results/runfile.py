@@ -17,10 +17,14 @@ CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE engines (id INTEGER PRIMARY KEY, name, kind, family, infers, options, version);
 CREATE TABLE actions (
     id INTEGER PRIMARY KEY, sequence, step, task, label, input, query, command, timeout_s,
-    loaded_bytes, one_answer);
+    loaded_bytes);
 CREATE TABLE measurements (
     engine, action, repetition, warmup, status, wall_s, cpu_s, peak_bytes, base_bytes, reported_s,
     answer, answer_count, doubted, message, launch, at_s);
+-- A copy of the measurements up to each rowid, for speed. It is dropped if they are edited.
+CREATE TABLE packs (last INTEGER PRIMARY KEY, numbers BLOB, outcomes TEXT);
+CREATE TRIGGER changed AFTER UPDATE ON measurements BEGIN DELETE FROM packs; END;
+CREATE TRIGGER removed AFTER DELETE ON measurements BEGIN DELETE FROM packs; END;
 CREATE TABLE sent (engine, action, text, PRIMARY KEY (engine, action));
 CREATE TABLE logs (measurement INTEGER PRIMARY KEY, text);
 CREATE TABLE answers (digest TEXT PRIMARY KEY, body BLOB);
@@ -46,5 +50,5 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
                     "Open it with a newer benchdesk."
                 )
             yield database
-    except (sqlite3.Error, ValueError, TypeError, KeyError) as error:
+    except (sqlite3.Error, ValueError, TypeError, LookupError) as error:
         raise BenchdeskError(f"{path} is damaged, or is not a benchdesk run: {error}.") from error

@@ -1,36 +1,90 @@
-"""A run boiled down to one cell for each action and engine. Warm-ups are left out."""
+"""A run boiled down to one cell for each step and engine. Warm-ups are left out."""
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import median
+from typing import TYPE_CHECKING, Any
 
 from benchdesk.answers.verdicts import Verdict
 from benchdesk.engines.protocol import Status
 from benchdesk.results.records import ActionRecord, EngineRecord, Measurement
-from benchdesk.results.run import Run
 from benchdesk.units import counted, format_bytes, format_seconds
 
+if TYPE_CHECKING:  # these need NumPy, which describing an answer does not
+    from benchdesk.results.run import Run
+    from benchdesk.results.samples import Samples
+    from benchdesk.results.study import Study
+
+STATUSES = list(Status)
 FAILURES = (Status.TIMEOUT, Status.OUT_OF_MEMORY, Status.CRASHED, Status.ERROR)
-_WORST_FIRST = (Verdict.WRONG, Verdict.DISPUTED, Verdict.INCOMPLETE, Verdict.UNCHECKED)
+VERDICTS = (Verdict.CORRECT, Verdict.UNCHECKED, Verdict.INCOMPLETE, Verdict.DISPUTED, Verdict.WRONG)
+# A percentile needs a sample beyond it.
+_LEAST_SAMPLES = {0.25: 4, 0.75: 4, 0.95: 20, 0.99: 100}
 
 
-@dataclass
+def known(number: Any) -> float | None:
+    """An array's entry, where NaN stands for what was not measured."""
+    return float(number) if number == number else None
+
+
+@dataclass(frozen=True)
 class Cell:
-    action: ActionRecord
-    engine: EngineRecord
-    measurements: list[Measurement]
-    verdict: Verdict
+    """One engine in one step, or in the total of a sequence."""
+
+    column: "Samples"
+    row: int
+
+    @property
+    def run(self) -> "Run":
+        return self.column.run
+
+    @property
+    def engine(self) -> EngineRecord:
+        return self.column.engine
 
     @cached_property
+    def action(self) -> ActionRecord:
+        own = self.column.actions[self.row]
+        return self.run.actions[own] if own >= 0 else self.column.rows[self.row]
+
+    @property
+    def is_total(self) -> bool:
+        return self.row >= len(self.column.rows.steps)
+
+    @property
+    def step(self) -> "Cell":
+        """Itself or, of a total, the step that spoils it or else takes longest."""
+        if not self.is_total:
+            return self
+        steps = (Cell(self.column, row) for row in self.column.rows.members(self.row))
+        return max(
+            steps, key=lambda c: (c.failed, c.suspect, c.column.measured[c.row], c.median_s or 0)
+        )
+
+    @cached_property
+    def measurements(self) -> list[Measurement]:
+        own = self.run.measurements.of(self.engine.id, int(self.column.actions[self.row]))
+        return [each for each in own if not each.warmup]
+
+    @property
     def times(self) -> list[float]:
-        return [each.wall_s for each in self.measurements if each.wall_s is not None]
+        return [time for time in self.column.times[self.row].tolist() if time == time]
+
+    @property
+    def verdict(self) -> Verdict:
+        number = int(self.column.verdict[self.row])
+        return VERDICTS[number] if number >= 0 else Verdict.UNCHECKED
+
+    @cached_property
+    def _statuses(self) -> dict[Status, int]:
+        return dict(zip(STATUSES, self.column.statuses[self.row].tolist(), strict=True))
 
     @cached_property
     def status(self) -> str:
         """The commonest failure, if there was any."""
-        seen = Counter(each.status for each in self.measurements if each.status != Status.OK)
-        return max(seen, key=lambda name: (name in FAILURES, seen[name]), default=Status.OK)
+        if self.column.finished[self.row]:
+            return Status.OK
+        seen = {name: n for name, n in self._statuses.items() if n and name != Status.OK}
+        return max(seen, key=lambda name: (name in FAILURES, seen[name]), default="not run")
 
     @property
     def failed(self) -> bool:
@@ -38,51 +92,83 @@ class Cell:
 
     @property
     def suspect(self) -> bool:
-        return self.verdict in _WORST_FIRST[:3]
+        return bool(self.column.suspect[self.row])
 
-    @cached_property
+    def quantile(self, share: float) -> float | None:
+        """None if any repetition did not finish, or if there are too few for it."""
+        enough = self.column.count[self.row] >= _LEAST_SAMPLES.get(share, 1)
+        return known(self.column.quantiles[share][self.row]) if enough else None
+
+    @property
     def median_s(self) -> float | None:
-        """None if any repetition did not finish: the median of the others would flatter."""
-        return median(self.times) if self.times and self.status == Status.OK else None
+        return self.quantile(0.5)
+
+    @property
+    def cpu_s(self) -> float | None:
+        return known(self.column.cpu[self.row])
+
+    @property
+    def memory(self) -> tuple[float | None, float | None]:
+        """The peak, and how much of it the process did not hold before."""
+        peak, added = self.column.memory
+        return known(peak[self.row]), known(added[self.row])
 
     @property
     def time_text(self) -> str:
         if self.status == Status.OK:
             return format_seconds(self.median_s) or "not timed"
-        count = sum(each.status == self.status for each in self.measurements)
-        total = len(self.measurements)
-        return self.status if count == total else f"{self.status} ({count} of {total})"
+        total = sum(self._statuses.values())
+        count = self._statuses.get(self.status, total)  # type: ignore[call-overload]
+        return (
+            f"{self.status} ({count} of {total})"
+            if count < total and not self.is_total
+            else self.status
+        )
 
     @property
     def range_text(self) -> str:
-        if self.median_s is None or len(self.times) < 2:
+        if self.median_s is None or self.column.count[self.row] < 2:
             return ""
-        low, high = format_seconds(min(self.times)), format_seconds(max(self.times))
+        low, high = format_seconds(self.quantile(0)), format_seconds(self.quantile(1))
         return f"{low.removesuffix(' ' + high.split()[1])} – {high}"
 
     @property
+    def tail_text(self) -> str:
+        tails = {"p95": self.quantile(0.95), "p99": self.quantile(0.99)}
+        return " · ".join(f"{name} {format_seconds(time)}" for name, time in tails.items() if time)
+
+    @property
     def cpu_text(self) -> str:
-        times = [each.cpu_s for each in self.measurements if each.cpu_s is not None]
-        return format_seconds(median(times)) if times and self.status == Status.OK else ""
+        return format_seconds(self.cpu_s)
 
     @property
     def memory_text(self) -> str:
-        peaks = [each.peak_bytes for each in self.measurements if each.peak_bytes is not None]
-        return format_bytes(max(peaks, default=None))
+        peak, added = self.memory
+        return format_bytes(peak) + (f" (+{format_bytes(added)})" if added is not None else "")
 
     @property
     def answer_text(self) -> str:
-        answers = {each.answer: each.answer_count for each in self.measurements if each.answer}
-        texts = {describe_answer(self.action.task, *answer) for answer in answers.items()}
+        if self.is_total or not self.column.answer[self.row]:
+            return ""
+        outcomes = self.run.measurements.outcomes
+        answers = (
+            {(each.answer, each.answer_count) for each in self.measurements if each.answer}
+            if self.column.varies[self.row]
+            else {tuple(outcomes[n][self.column.outcome[self.row]] for n in _ANSWER)}
+        )
+        texts = {describe_answer(self.action.task, *answer) for answer in answers}
         return "varies" if len(texts) > 1 else "".join(texts)
 
     @property
     def check_text(self) -> str:
-        return self.verdict if self.answer_text else ""
+        return self.verdict if self.answer_text or self.suspect else ""
 
     @property
     def messages(self) -> list[str]:
         return list(dict.fromkeys(each.message for each in self.measurements if each.message))
+
+
+_ANSWER = ("answer", "answer_count")
 
 
 def describe_answer(task: str, answer: str, count: int | None) -> str:
@@ -95,62 +181,49 @@ def describe_answer(task: str, answer: str, count: int | None) -> str:
     return answer
 
 
-def cells(run: Run) -> list[Cell]:
+def cells(run: "Run") -> "Study":
     """In the order of the benchmark, then of its engines."""
-    grouped: dict[tuple[int, int], list[Measurement]] = {}
-    for each in run.measurements:
-        if not each.warmup:
-            grouped.setdefault((each.action, each.engine), []).append(each)
-    made = []
-    for (action, engine), group in sorted(grouped.items()):
-        verdicts = {run.verdict(each) for each in group if each.answer} or {Verdict.UNCHECKED}
-        worst = next((each for each in _WORST_FIRST if each in verdicts), Verdict.CORRECT)
-        made.append(Cell(run.actions[action], run.engines[engine], group, worst))
-    return made
+    from benchdesk.results.study import Study
+
+    return Study([run])
 
 
-def headline(run: Run, table: list[Cell]) -> str:
-    """What a reader must know before looking at any time."""
+def headline(run: "Run", table: "Study") -> str:
+    """What a reader must know of one run before looking at any time."""
     parts = []
     if run.facts["state"] in ("stopped", "interrupted", "failed"):
-        done = f"{len(run.measurements):,} of {counted(run.facts['planned'], 'measurement')}"
-        parts.append(f"{run.facts['state'].capitalize()} after {done}.")
-    answered = [cell for cell in table if cell.answer_text]
-    if differing := {cell.action.id for cell in table if cell.suspect}:
+        done = f"{len(run.measurements):,}"
+        if len(run.measurements) <= run.facts["planned"]:
+            done += f" of {run.facts['planned']:,}"
+        plural = "s" * (run.facts["planned"] != 1)
+        parts.append(f"{run.facts['state'].capitalize()} after {done} measurement{plural}.")
+    own, steps = [column for column in table.columns if column.run is run], len(table.rows.steps)
+    given = {VERDICTS[n] for c in own for n in set(c.verdict[:steps].tolist()) if n >= 0}
+    if differing := {row for c in own for row in c.suspect[:steps].nonzero()[0].tolist()}:
         parts.append(f"Answers differ or may be incomplete in {counted(len(differing), 'step')}.")
-    elif answered and all(cell.verdict == Verdict.CORRECT for cell in answered):
+    elif given == {Verdict.CORRECT}:
         parts.append("The engines agree on every answer.")
-    elif any(cell.verdict == Verdict.CORRECT for cell in answered):
+    elif Verdict.CORRECT in given:
         parts.append("The engines agree wherever their answers can be compared.")
-    elif answered:
-        parts.append("The answers are unchecked: no second engine of the same sort confirms them.")
-    failures = Counter(cell.status for cell in table if cell.failed)
-    parts += [f"{status.capitalize()} in {counted(n, 'step')}." for status, n in failures.items()]
+    elif given:
+        parts.append("The answers are unchecked: no independent engine confirms them.")
+    for status in FAILURES:
+        place = STATUSES.index(status)
+        if count := sum(int((column.statuses[:steps, place] > 0).sum()) for column in own):
+            parts.append(f"{status.capitalize()} in {counted(count, 'step')}.")
     return " ".join(parts)
 
 
-def protocol(run: Run) -> str:
-    facts = run.facts
-    return (
-        f"{facts['mode']} engines, {counted(facts['repetitions'], 'repetition')} after "
-        f"{counted(facts['warmup'], 'warm-up')}"
-    )
+def protocol(study: "Study") -> str:
+    """Of its first run, as it turned out."""
+    facts = study.run.facts
+    own = [column for column in study.columns if column.run is study.run]
+    repetitions = counted(max(column.repetitions for column in own), "repetition")
+    launches = counted(min(len(column.starts) for column in own), "launch", "launches")
+    warmups = counted(facts["warmup"], "warm-up")
+    return f"{facts['mode']} engines, {repetitions} in {launches}, after {warmups}"
 
 
 def engine_title(engine: EngineRecord) -> str:
-    known = not engine.version or engine.version in engine.name
-    return engine.name if known else f"{engine.name} {engine.version}"
-
-
-def notes(table: list[Cell]) -> list[str]:
-    """Each message that bears on how to read the times, once for each engine."""
-    found: dict[tuple[str, str], list[Cell]] = {}
-    for cell in sorted(table, key=lambda cell: not cell.failed):
-        if cell.action.task != "load" or cell.median_s is None:  # else it only counts axioms
-            for message in cell.messages:
-                found.setdefault((cell.engine.name, message), []).append(cell)
-    return [
-        f"{engine}, {' '.join(filter(None, (group[0].action.what, group[0].action.input)))}"
-        f"{f' and {len(group) - 1:,} more' if group[1:] else ''}: {message}"
-        for (engine, message), group in found.items()
-    ]
+    named = not engine.version or engine.version in engine.name
+    return engine.name if named else f"{engine.name} {engine.version}"

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from benchdesk.answers.answer import Body
 from benchdesk.errors import BenchdeskError
+from benchdesk.results.packs import PACK_SIZE, pack
 from benchdesk.results.records import ActionRecord, EngineRecord, Event, InputRecord, Measurement
 from benchdesk.results.runfile import SCHEMA
 
@@ -22,6 +23,7 @@ class RunWriter:
         actions: Iterable[ActionRecord],
     ) -> None:
         self.path = path
+        self._unpacked: list[Measurement] = []
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch(exist_ok=False)
@@ -62,6 +64,27 @@ class RunWriter:
                 self._database.execute(
                     "INSERT OR IGNORE INTO answers VALUES (?, ?)", [measurement.answer, packed]
                 )
+            self._pack(measurement)
+
+    def add_many(self, measurements: Iterable[Measurement]) -> None:
+        with self._transaction():
+            for each in measurements:
+                self._insert("measurements", [each], len(each))
+                self._pack(each)
+
+    def _pack(self, added: Measurement) -> None:
+        self._unpacked.append(added)
+        if len(self._unpacked) == PACK_SIZE:
+            numbers, outcomes = pack(self._unpacked)
+            self._database.execute(
+                "INSERT INTO packs SELECT max(rowid), ?, ? FROM measurements",
+                [numbers, json.dumps(outcomes)],
+            )
+            self._unpacked = []
+
+    def add_facts(self, facts: Mapping[str, object]) -> None:
+        with self._transaction():
+            self._set(facts)
 
     def add_event(self, event: Event) -> None:
         with self._transaction():
@@ -81,8 +104,7 @@ class RunWriter:
 
     def close(self, facts: Mapping[str, object]) -> None:
         try:
-            with self._transaction():
-                self._set(facts)
+            self.add_facts(facts)
             # Leaves one file, which opens from a read-only folder. A reader may hold this up.
             self._database.execute("PRAGMA busy_timeout = 500")
             with contextlib.suppress(sqlite3.OperationalError):

@@ -31,7 +31,9 @@ def figures(result, folder):
     export(result, "gnuplot", folder / "out.gp")
     drawn = subprocess.run(["gnuplot", "out.gp"], cwd=folder, capture_output=True, text=True)
     assert (drawn.returncode, drawn.stderr) == (0, "")
-    files = sorted(folder.glob("out*.svg"), key=lambda file: file.stem)
+    files = sorted(
+        folder.glob("out*.svg"), key=lambda file: (file.stem != "out", "size" not in file.stem)
+    )
     return [
         ["".join(each.itertext()).strip() for each in etree.parse(f).iter("{*}text")] for f in files
     ]
@@ -85,7 +87,7 @@ def test_users_text_stays_text(tmp_path):
     ]
     result = run(tmp_path, [engine], steps, name=json.dumps(HOSTILE))
     assert rows(result, tmp_path)[0]["engine"] == f"'{HOSTILE}"
-    assert sum(HOSTILE in text for text in figures(result, tmp_path)[0]) == 3
+    assert sum(HOSTILE in text for text in figures(result, tmp_path)[0]) == 2
     assert not (tmp_path / "pwned").exists()
 
 

@@ -28,9 +28,11 @@ def test_one_click_runs_the_example_to_a_plot_and_a_table(user):
     results = user.results()
     assert results.isVisible()
     assert results.headline.text() == "The engines agree on every answer."
-    assert len(results.table.items) == 9
-    dots = [item for item in results.plot_view.item.items if hasattr(item, "points")]
-    assert sum(len(item.points()) for item in dots) == (3 * 9 - 3) * (5 + 1)
+    assert len(results.table.items) == 3 * 4
+    assert "pellet" in results.verdict.text()
+    plot = user.wait(lambda: results.plot_view and results.plot_view.plot)
+    assert sum(len(series.x) for series in plot.series) == (3 * 9 - 3) * (5 + 1)
+    assert any(hasattr(item, "points") for item in results.plot_view.item.items)
     assert {status.path for status in highlighted if status} & {(0, 1), (0, 2), (0, 3)}
     assert any(status and status.left_s for status in highlighted)
 

@@ -1,57 +1,53 @@
 """A plot description, drawn by pyqtgraph."""
 
 import html
-import math
 from typing import Any
 
+import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QPainterPath, QResizeEvent, QWheelEvent
-from PySide6.QtWidgets import QScrollBar, QWidget
+from PySide6.QtCore import QEvent, QObject, QPointF, Qt, Signal
+from PySide6.QtGui import QHelpEvent, QMouseEvent, QPainterPath, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QLabel, QScrollBar, QToolTip, QWidget
 
 from benchdesk.gui import theme
-from benchdesk.gui.widgets import named, row, tip
-from benchdesk.results.plot import Axis, Plot, Point, Series
-from benchdesk.results.summary import engine_title
+from benchdesk.gui.widgets import Elided, column, named, row, tip
+from benchdesk.results.plot import LINES, MARKS, SHAPES, Axis, Plot, Series
 
-_SYMBOLS = {
-    "circle": "o",
-    "square": "s",
-    "triangle": "t1",
-    "diamond": "d",
-    "nabla": "t",
-    "pentagon": "p",
-}
+_SYMBOLS = dict(zip(SHAPES, ("o", "s", "t1", "d", "t", "p"), strict=True))
+_GLYPHS = dict(zip(SHAPES, "●■▲◆▼⬟", strict=True))
 _BAR = QPainterPath()
-_BAR.addRect(-0.06, -0.5, 0.12, 1)
-_MOST_DOTS = 5000  # of one series in sight; more would only cover each other
+_BAR.addRect(-0.07, -0.5, 0.14, 1)
 _LABEL_WIDTH = 300
-
-
-def _place(axis: Axis, value: float) -> float:
-    return math.log10(value) if axis.log else value
+_REACH = 8  # pixels from a mark within which the pointer is on it
 
 
 class PlotView(QWidget):
-    """Only the steps in sight are drawn, so a long list of them costs no more than a short one."""
+    """Only the rows in sight are drawn, so a long list of them costs no more than a short one."""
 
     clicked = Signal(object)  # a cell
 
     def __init__(self) -> None:
         super().__init__()
         self.plot: Plot | None = None
-        self.canvas = pg.GraphicsLayoutWidget()
+        self.drawn: Plot | None = None
+        self.canvas = pg.PlotWidget(enableMenu=False)
         self.canvas.setAccessibleName("Plot. The table below holds the same figures.")
         self.canvas.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.canvas.setAntialiasing(True)
-        self._legend = self.canvas.addLabel("", row=0, col=0, justify="right")
-        self.item = self.canvas.addPlot(row=1, col=0, enableMenu=False)
+        self.item = self.canvas.getPlotItem()
         self.item.setMouseEnabled(False, False)
+        self.item.setContentsMargins(4, 8, 24, 2)
         self.item.hideButtons()
-        self.scroller = named(QScrollBar(Qt.Orientation.Vertical), "Steps in the plot")
+        # Every plot is drawn in a unit square, since its description has the scales.
+        self.item.setRange(xRange=(0, 1), yRange=(0, 1), padding=0)
+        self._legend = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self._key = Elided("muted")
+        self.scroller = named(QScrollBar(Qt.Orientation.Vertical), "Rows of the plot")
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.scroller.valueChanged.connect(self._draw)
-        self.setLayout(row(self.canvas, self.scroller, spacing=0))
-        self.setMinimumHeight(160)
+        body = row(self.canvas, self.scroller, spacing=0)
+        self.setLayout(column(self._legend, body, self._key, spacing=3, grow=body))
+        self.setMinimumHeight(170)
         self.canvas.viewport().installEventFilter(self)
         theme.changed.connect(self._draw)
 
@@ -59,7 +55,38 @@ class PlotView(QWidget):
         if isinstance(event, QWheelEvent):
             self.scroller.wheelEvent(event)
             return True
+        if isinstance(event, QHelpEvent) and self.drawn:
+            hit = self._mark_at(QPointF(event.pos()))
+            QToolTip.showText(
+                event.globalPos(), tip(self.drawn.describe(*hit)) if hit else "", self
+            )
+            return True
+        if isinstance(event, QMouseEvent):
+            hit = self._mark_at(event.position())
+            shape = Qt.CursorShape.PointingHandCursor if hit else Qt.CursorShape.ArrowCursor
+            self.canvas.viewport().setCursor(shape)
+            if hit and event.type() == QEvent.Type.MouseButtonRelease:
+                self.clicked.emit(hit[0].cell(hit[1]))
         return False
+
+    def pixels(self, series: Series) -> tuple[Any, Any]:
+        """Where its points are on the canvas."""
+        assert self.drawn is not None
+        low, high = (self.item.vb.mapViewToScene(QPointF(end, end)) for end in (0, 1))
+        return (
+            low.x() + self.drawn.x.place(series.x) * (high.x() - low.x()),
+            low.y() + self.drawn.y.place(series.y) * (high.y() - low.y()),
+        )
+
+    def _mark_at(self, point: QPointF) -> tuple[Series, int] | None:
+        nearest, found = float(_REACH), None
+        for series in self.drawn.layers if self.drawn else ():
+            if series.kind in MARKS and series.column:
+                across, down = self.pixels(series)
+                distances = np.hypot(across - point.x(), down - point.y())
+                if distances.min() < nearest:
+                    nearest, found = distances.min(), (series, int(distances.argmin()))
+        return found
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._draw()
@@ -68,102 +95,96 @@ class PlotView(QWidget):
         self.plot = plot
         self._draw()
 
-    def _rows_in_sight(self, plot: Plot) -> Axis:
-        engines = len({series.style for series in plot.series})
-        row_height = max(self.fontMetrics().height() + 4, 7 * engines)
-        fitting = max(1, (self.height() - 95) // row_height)
-        hidden = 0 if plot.y.log else max(0, len(plot.y.ticks) - fitting)
+    def _in_sight(self, plot: Plot) -> Plot:
+        line = self.fontMetrics().height()
+        fitting = max(1, (self.height() - 5 * line - 14) // max(line + 3, 7 * plot.lanes))
+        hidden = max(0, len(plot.y.ticks) - fitting) if plot.y.scale == "rows" else 0
         self.scroller.blockSignals(True)
         self.scroller.setMaximum(hidden)
         self.scroller.setPageStep(fitting)
         self.scroller.blockSignals(False)
         self.scroller.setVisible(hidden > 0)
-        if not hidden:
-            return plot.y
-        first = self.scroller.value()
-        ticks = plot.y.ticks[first : first + fitting]
-        return Axis(plot.y.title, first - 0.5, first + fitting - 0.5, ticks, log=False)
+        return plot.part(self.scroller.value(), fitting)
 
     def _draw(self) -> None:
         self.canvas.setBackground(theme.colour("surface"))
         self.item.clear()
-        plot = self.plot
+        plot = self.drawn = self.plot and self._in_sight(self.plot)
         if plot is None:
             return
-        y = self._rows_in_sight(plot)
-        key = f"{plot.x.title}.  {plot.key[:1].upper()}{plot.key[1:]}"
-        self._axis("bottom", plot.x, key)
-        self._axis("left", y, y.title)
-        self.item.invertY(not y.log)
-        ranges = [(_place(axis, axis.low), _place(axis, axis.high)) for axis in (plot.x, y)]
-        self.item.setRange(xRange=ranges[0], yRange=ranges[1], padding=0)
-        self.item.showGrid(x=True, y=y.log, alpha=0.25)
-        for place, _ in [] if y.log else y.ticks:
+        rows = plot.y.scale == "rows"
+        self._axis("bottom", plot.x)
+        self._axis("left", plot.y)
+        self.item.invertY(rows)
+        self.item.showGrid(x=True, y=not rows, alpha=0.2)
+        for place, _ in plot.y.ticks if rows else ():
             if place % 2:
-                brush = theme.colour("window")
+                edges = plot.y.place(np.array([place - 0.5, place + 0.5])).tolist()
                 band = pg.LinearRegionItem(
-                    (place - 0.5, place + 0.5), "horizontal", brush, pg.mkPen(None), movable=False
+                    edges, "horizontal", theme.colour("window"), pg.mkPen(None), movable=False
                 )
                 band.setZValue(-10)
                 self.item.addItem(band)
-        for series in plot.series:
-            points = [point for point in series.points if y.low <= point.y <= y.high]
-            self._series(plot, series, points[:: len(points) // _MOST_DOTS + 1])
-        glyphs = dict(zip(_SYMBOLS, "●■▲◆▼⬟", strict=True))
+        for series in plot.layers:
+            self.item.addItem(_item(plot, series))
         entries = (
-            f'<font color="{each.colour}">{glyphs[each.shape]}</font> {html.escape(each.name)}'
-            for each in {series.style: series for series in plot.series}.values()
+            f'<font color="{look.colour}">{_GLYPHS[look.shape]}</font>&nbsp;'
+            + html.escape(look.name[:80]).replace(" ", "&nbsp;")
+            for look in plot.legend
         )
-        self._legend.setText(" &nbsp; &nbsp; ".join(entries), color=theme.colour("text"))
+        self._legend.setText(" &nbsp; &nbsp; ".join(entries))
+        self._key.setText(plot.key)
 
-    def _axis(self, side: str, axis: Axis, title: str) -> None:
+    def _axis(self, side: str, axis: Axis) -> None:
         drawn, metrics = self.item.getAxis(side), self.fontMetrics()
+        elided = Qt.TextElideMode.ElideMiddle
         ticks = [
             (
-                _place(axis, value),
-                metrics.elidedText(
-                    " ".join(text.split()), Qt.TextElideMode.ElideMiddle, _LABEL_WIDTH
-                ),
+                float(axis.place(value)),
+                metrics.elidedText(" ".join(text.split()), elided, _LABEL_WIDTH),
             )
             for value, text in axis.ticks
         ]
+        if side == "left" and axis.scale != "rows":  # a low plot has no room for every label
+            step = len(ticks) * (metrics.height() + 2) // max(self.height() - 100, 1) + 1
+            ticks = ticks[::-step]
         drawn.setTicks([ticks])
         drawn.setPen(theme.colour("border"))
         drawn.setTickPen(theme.colour("muted"))
         drawn.setTextPen(theme.colour("text"))
         drawn.setStyle(tickLength=0, tickTextOffset=6, hideOverlappingLabels=False)
         drawn.enableAutoSIPrefix(False)
-        drawn.setLabel(html.escape(title), color=theme.colour("muted").name())
-        drawn.showLabel(bool(title))
+        room = self.height() - 60 if side == "left" else self.width()
+        caption = axis.caption if metrics.horizontalAdvance(axis.caption) < room else axis.title
+        drawn.setLabel(
+            html.escape(metrics.elidedText(caption, elided, room)),
+            color=theme.colour("muted").name(),
+        )
+        drawn.showLabel(bool(axis.title))
         if side == "left":
             widest = max((metrics.horizontalAdvance(text) for _, text in ticks), default=0)
-            drawn.setWidth(widest + 14 + 22 * bool(title))
-
-    def _series(self, plot: Plot, series: Series, points: list[Point]) -> None:
-        xs = [_place(plot.x, point.x) for point in points]
-        ys = [_place(plot.y, point.y) for point in points]
-        if series.kind == "line":
-            self.item.addItem(
-                pg.PlotCurveItem(xs, ys, pen=pg.mkPen(series.colour, width=1.5), antialias=True)
-            )
-            return
-        symbol = _SYMBOLS[series.shape]
-        look: dict[str, Any] = {
-            "dots": {"symbol": symbol, "size": 8, "pen": None, "brush": f"{series.colour}c0"},
-            "doubtful": {"symbol": symbol, "size": 8, "pen": series.colour, "brush": None},
-            "medians": {"symbol": _BAR, "size": 11, "pen": None, "brush": theme.colour("text")},
-            "failures": {"symbol": "x", "size": 11, "pen": None, "brush": series.colour},
-        }[series.kind]
-        holders = [{"cell": point.cell} for point in points]
-        dots = pg.ScatterPlotItem(
-            x=xs, y=ys, data=holders, hoverable=True, tip=_tip, antialias=True, **look
-        )
-        dots.sigClicked.connect(lambda _, hit: self.clicked.emit(hit[0].data()["cell"]))
-        dots.setZValue(series.kind == "medians")
-        self.item.addItem(dots)
+            drawn.setWidth(widest + 14 + 22 * bool(axis.title))
 
 
-def _tip(x: float, y: float, data: dict[str, Any]) -> str:
-    cell = data["cell"]
-    figures = " · ".join(filter(None, (cell.time_text, cell.range_text, cell.answer_text)))
-    return tip(f"{engine_title(cell.engine)}: {cell.action.what} {cell.action.input}\n{figures}\n")
+def _item(plot: Plot, series: Series) -> Any:
+    x, y, colour = plot.x.place(series.x), plot.y.place(series.y), series.look.colour
+    if series.kind in LINES:
+        style = Qt.PenStyle.DashLine if series.kind == "dashed" else Qt.PenStyle.SolidLine
+        thin = len(x) > 200  # Qt takes seconds over a long line that is wide and smooth
+        pen = pg.mkPen(colour, width=1 if thin else 1.5, style=style)
+        return pg.PlotCurveItem(x, y, pen=pen, antialias=not thin)
+    if series.kind not in MARKS:
+        start = plot.x.place(series.start)
+        if series.kind == "spans":
+            ends, pen = np.column_stack([start, x]).ravel(), pg.mkPen(colour, width=2)
+            return pg.PlotCurveItem(ends, y.repeat(2), connect="pairs", pen=pen)
+        brush, height = colour + "60" * (series.kind == "pale"), plot.bar_height / len(plot.y.ticks)
+        return pg.BarGraphItem(x0=start, x1=x, y=y, height=height, brush=brush, pen=pg.mkPen(None))
+    symbol = _SYMBOLS[series.look.shape]
+    look: dict[str, Any] = {
+        "dots": {"symbol": symbol, "size": 8, "pen": None, "brush": f"{colour}d0"},
+        "doubtful": {"symbol": symbol, "size": 8, "pen": colour, "brush": None},
+        "ticks": {"symbol": _BAR, "size": 12, "pen": None, "brush": theme.colour("text")},
+        "failures": {"symbol": "x", "size": 11, "pen": None, "brush": colour},
+    }[series.kind]
+    return pg.ScatterPlotItem(x=x, y=y, antialias=True, **look)

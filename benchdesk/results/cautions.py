@@ -1,0 +1,113 @@
+"""What makes times less trustworthy, and what to do about it."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from benchdesk.results import intervals
+from benchdesk.results.comparison import Comparison
+from benchdesk.results.run import Run
+from benchdesk.results.samples import Samples
+from benchdesk.results.study import Study
+from benchdesk.results.wording import listed
+from benchdesk.units import counted
+
+_STILL_WARMING = math.log(1.1)
+# A modified z-score (Iglewicz and Hoaglin), at twice their 3.5 because times have long tails.
+_OUTLYING_SCORE = 7 / 0.6745
+_OUTLYING_FACTOR = math.log(1.5)
+_LEAST_FOR_OUTLIERS = 5
+_BUSY_SHARE = 0.25  # of the machine's cores
+
+
+def cautions(comparison: Comparison) -> list[str]:
+    study, pairs = comparison.study, comparison.pairs.values()
+    found = [text for run in study.runs for text in _of_run(run, several=bool(study.runs[1:]))]
+    own = [column for column in study.columns if column.run.origin == "benchdesk"]
+    if gains := [f"{c.title} by {gain:.0%}" for c in own if (gain := warming(c))]:
+        found.append(
+            f"The warm-up had not finished: times still fell within a launch ({listed(gains)}). "
+            "Raise warmup."
+        )
+    if counts := [f"{c.title}: {n:,}" for c in study.columns if (n := outliers(c))]:
+        found.append(
+            f"Some times are outliers, far above the others of their step ({listed(counts)}). "
+            "They are kept. Look for other work on the machine, or for garbage collection."
+        )
+    if any(pair.overall and pair.overall.low is None for pair in pairs):
+        found.append(
+            "Repetitions in one process are not independent, so one launch gives no interval. "
+            "Use 5 repetitions or more, or set launches."
+        )
+    elif any(p.overall and (p.overall.high or 1) > 1.5 * (p.overall.low or 1) for p in pairs):
+        found.append("To narrow the intervals, set repeat-until, such as repeat-until: 5%.")
+    if any(pair.ours.run is not pair.theirs.run for pair in pairs):
+        found.append(
+            "Engines of different runs did not take turns, so the intervals leave out whatever "
+            "changed on the machine between the runs."
+        )
+    return found
+
+
+def _of_run(run: Run, *, several: bool) -> Iterator[str]:
+    which = f"the run of {run.when}" if several else "the run"
+    busy, cores = run.facts.get("other_load", 0), run.facts["machine"].get("cores") or 1
+    if busy >= _BUSY_SHARE * cores:
+        yield (
+            f"The machine was busy: during {which}, other programs used {busy:.1f} of "
+            f"{counted(cores, 'core')}. Close them, and run again."
+        )
+    if run.facts.get("until") == "budget":
+        yield (
+            f"The time budget ended {which} before the ratios were known within "
+            f"{run.facts['repeat-until'] * 100:g}%. Raise time-budget."
+        )
+    if note := run.facts.get("caution"):
+        yield note
+
+
+def warming(column: Samples) -> float:
+    """By what share the later half of a launch beats the earlier, if it clearly does."""
+    times = np.log(column.times[: len(column.rows.steps)])
+    sizes = np.diff(column.starts, append=times.shape[1])
+    spans = zip(column.starts[sizes > 1].tolist(), sizes[sizes > 1].tolist(), strict=True)
+    pairs = [(at + n, at + size - size // 2 + n) for at, size in spans for n in range(size // 2)]
+    if not pairs:
+        return 0
+    early, late = np.transpose(pairs)
+    falls = times[:, early] - times[:, late]
+    falls = falls[~np.isnan(falls)]
+    # A sign test, at two standard deviations.
+    if len(falls) < 4 or (falls > 0).mean() < 0.5 + 1 / math.sqrt(len(falls)):
+        return 0
+    fall = float(np.median(falls))
+    return 1 - math.exp(-fall) if fall > _STILL_WARMING else 0
+
+
+def outliers(column: Samples) -> int:
+    rows = np.flatnonzero(
+        (column.timed & (column.count >= _LEAST_FOR_OUTLIERS))[: len(column.answer)]
+    )
+    above = np.log(column.times[rows] / column.median[rows, None])
+    (usual,) = intervals.quantiles(abs(above), 0.5)
+    return int((above > np.maximum(_OUTLYING_SCORE * usual, _OUTLYING_FACTOR)[:, None]).sum())
+
+
+def messages(study: Study) -> list[str]:
+    """Each message that bears on how to read the times, once; those of failures first."""
+    changing: list[str] = []
+    said: dict[tuple[bool, str], list[str]] = {}
+    for column in study.columns:
+        if varying := [study.rows.title(row) for row in np.flatnonzero(column.varies).tolist()]:
+            changing.append(
+                f"{column.title} changed its answer between repetitions: {listed(varying)}."
+            )
+        for message, rows in column.messages().items():
+            # That of a timed load only counts axioms.
+            if rows := [r for r in rows if study.rows.tasks[r] != "load" or not column.timed[r]]:
+                more = f" and {len(rows) - 1:,} more" * (len(rows) > 1)
+                text = f"{study.rows.title(rows[0])}{more}: {message}"
+                said.setdefault((not column.failed[rows[0]], text), []).append(column.title)
+    ordered = sorted(said, key=lambda key: key[0])
+    return [*changing, *(f"{listed(said[key])}, {key[1]}" for key in ordered)]

@@ -1,0 +1,96 @@
+"""The methods paragraph of a paper: machine, versions and protocol."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from benchdesk.results import intervals
+from benchdesk.results.comparison import Comparison
+from benchdesk.results.run import Run
+from benchdesk.results.samples import Samples
+from benchdesk.results.summary import engine_title
+from benchdesk.units import counted, format_bytes
+
+
+def methods(comparison: Comparison) -> str:
+    study = comparison.study
+    parts = []
+    for run in study.runs:
+        own = [column for column in study.columns if column.run is run]
+        parts += [_setting(run, own), *_protocol(run, own)]
+    parts.append("We report medians of wall-clock time.")
+    return " ".join([*parts, *_statistics(comparison)])
+
+
+def _joined(names: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
+
+
+def _setting(run: Run, own: list[Samples]) -> str:
+    if run.origin != "benchdesk":
+        engines = _joined([engine_title(column.engine) for column in own])
+        return f"The results of {engines} were measured by {run.origin} and imported."
+    places: dict[str, list[str]] = {}
+    for column in own:
+        places.setdefault(_machine(column.machine), []).append(engine_title(column.engine))
+    measured = "; and ".join(f"{_joined(names)} on {place}" for place, names in places.items())
+    return f"On {run.when[:10]}, with benchdesk {run.facts['benchdesk']}, we measured {measured}."
+
+
+def _machine(machine: dict[str, Any]) -> str:
+    return (
+        f"a machine with {counted(machine['cores'], 'logical core')} ({machine['processor']}) and "
+        f"{format_bytes(machine['memory_bytes'])} of memory, running {machine['system']} and "
+        f"Python {machine['python']}"
+    )
+
+
+def _protocol(run: Run, own: list[Samples]) -> Iterator[str]:
+    if run.origin != "benchdesk":
+        return
+    facts = run.facts
+    repetitions = max(column.repetitions for column in own)
+    launches = min(len(column.starts) for column in own)
+    warmups = counted(facts["warmup"], "unmeasured warm-up round")
+    how = f"Each step was measured {'once' if repetitions == 1 else f'{repetitions:,} times'}"
+    if facts["mode"] == "cold" or all(column.engine.one_shot for column in own):
+        yield f"{how}, in a new process for every repetition, after {warmups}."
+    else:
+        where = f"{launches:,} launches of each engine, each" if launches > 1 else "one process,"
+        yield f"{how} in {where} after {warmups}; the engine was reset before every repetition."
+    if facts["state"] != "finished":
+        yield "The run was not completed, so some steps have fewer measurements."
+    if own[1:]:
+        yield "The engines took turns, in rotating order."
+    if precision := facts.get("repeat-until"):
+        ending = "" if facts.get("until") == "precision" else ", which was not reached"
+        yield f"Launches were added with the aim of a precision of {precision * 100:g}%{ending}."
+    limits = [f"{limit:g} s" for limit in sorted({a.timeout_s for a in run.actions if a.timeout_s})]
+    time_limit = f" and each step to {' or '.join(limits)}" if limits else ""
+    yield f"Each engine was limited to {format_bytes(facts['memory_limit_bytes'])}{time_limit}."
+    yield "Starting engines, converting inputs and checking answers were not timed."
+
+
+def _statistics(comparison: Comparison) -> Iterator[str]:
+    pairs = [pair for pair in comparison.pairs.values() if pair.overall]
+    if not pairs:
+        return
+    study = comparison.study
+    total = len(study.rows.totals)
+    used = " or ".join(f"{n:,}" for n in sorted({len(pair.counted) for pair in pairs}))
+    yield (
+        f"Overall ratios are geometric means of the total time per {study.unit}, over the "
+        f"{used} of {counted(total, study.unit)} that the compared engines solved."
+        if total > 1
+        else "Overall ratios are those of the total time of all steps."
+    )
+    yield "A step that failed, or whose answers differed, has no ratio."
+    tests = {
+        "paired t" if p.together and len(p.ours.starts) >= intervals.LEAST_PAIRS else "Welch's t"
+        for p in pairs
+        if p.overall and p.overall.low is not None
+    }
+    if tests:
+        yield (
+            f"Intervals are {' or '.join(sorted(tests))} intervals on the median log time of each "
+            "launch, Bonferroni-corrected to hold jointly with at least 95% confidence."
+        )

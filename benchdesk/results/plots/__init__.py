@@ -1,0 +1,1 @@
+"""The plots that can be drawn from a comparison."""

@@ -1,0 +1,46 @@
+"""Time against the size of the input."""
+
+import numpy as np
+
+from benchdesk.results.columns import Array
+from benchdesk.results.plot import Plot, Series
+from benchdesk.results.plots import parts
+from benchdesk.results.study import Study
+
+_LEAST_SIZES = 3
+
+
+def growing(study: Study) -> dict[tuple[str, str], Array]:
+    """By a step's number and description, its rows, where it met enough sizes of input."""
+    groups: dict[tuple[str, str], dict[int, int]] = {}
+    for row in study.shown[np.argsort(study.shown < len(study.rows.steps), kind="stable")].tolist():
+        if (action := study.rows[row]).loaded_bytes:
+            groups.setdefault((action.step, action.what), {})[row] = action.loaded_bytes
+    return {
+        key: np.array(list(sizes))
+        for key, sizes in groups.items()
+        if len(set(sizes.values())) >= _LEAST_SIZES
+    }
+
+
+def against_size(study: Study, what: str, rows: Array) -> Plot:
+    sizes = np.array([study.rows[row].loaded_bytes for row in rows.tolist()], float)
+    axis, beyond = parts.time_axis(study.columns, rows)
+    series: list[Series] = []
+    for column, look in parts.looks(study).items():
+        good = (column.solved & column.timed)[rows]
+        if len(set(sizes[good])) >= _LEAST_SIZES:
+            slope, level = np.polyfit(np.log(sizes[good]), np.log(column.median[rows][good]), 1)
+            look = look._replace(name=f"{look.name} (slope {slope:.2f})")
+            ends = np.geomspace(sizes[good].min(), sizes[good].max(), 50)
+            fitted = np.exp(level) * ends**slope
+            within = (axis.low <= fitted) & (fitted <= axis.high)
+            series.append(Series(look, "dashed", ends, fitted).only(within))
+        series += parts.samples(look, column, rows, sizes, beyond)
+    return Plot(
+        f"Time against size: {what}",
+        parts.log_axis("Size of the loaded files", [sizes], parts.SIZE),
+        axis,
+        parts.drawn(series),
+        {"dashed": "dashed: power law fitted to the medians (slope 1 is linear growth)"},
+    )
