@@ -88,9 +88,10 @@ class Worker:
         elif asked.task == "command" and answer.value.startswith("h"):
             answer = left_open(answer)  # replies are compared as text, whose order means nothing
         fields = vars(answer) | {"in_order": None}
-        if not body and answer.value in self._sent:
-            fields["body"] = None
-        self._sent.add(answer.value)
+        if not body:  # so it is recorded, and its content is needed once
+            if answer.value in self._sent:
+                fields["body"] = None
+            self._sent.add(answer.value)
         return {"answer": fields}
 
 

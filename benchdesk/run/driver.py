@@ -75,7 +75,7 @@ class Driver:
                 return outcome
         began = time.monotonic()
         for request, timeout in self.done:
-            outcome = self._send(request, timeout * _REPLAY_SLACK)
+            outcome = self._send(request, timeout * _REPLAY_SLACK, body=True)
             if outcome.status != Status.OK:
                 message = f"The earlier '{request.task}' could not be redone. {outcome.message}"
                 return replace(outcome, status=Status.SKIPPED, message=message)
