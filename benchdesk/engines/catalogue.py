@@ -7,6 +7,7 @@ from pathlib import Path
 
 from benchdesk.engines import factories
 from benchdesk.engines.install import places
+from benchdesk.engines.install.offers import OFFERS
 from benchdesk.engines.kinds.registry import KINDS
 from benchdesk.engines.model import Engine
 from benchdesk.errors import BenchdeskError, nearest
@@ -88,17 +89,23 @@ def resolve(ref: EngineRef, engines: dict[str, Engine], folder: Path) -> Engine:
         if not ref.values:
             return base
         kind, values = base.kind, {**base.values, **values}
+    if "jars" in values:
+        values["jars"] = _with_folders(values["jars"])
+    found = "factory" in kind.fields and bool(values.get("jars")) and not values.get("factory")
+    if found:
+        try:
+            values["factory"] = factories.choose(Engine("", kind, values, folder).get("jars"))
+        except BenchdeskError as error:
+            raise EngineError([Problem(ref.line, f"Engine {ref.name}: {error}", "")]) from error
     problems = [
         Problem(ref.line, f"Engine {ref.name}: {message}", fix)
         for _, message, fix in value_problems(values, kind.fields, "name", "kind", "preset")
     ]
     if problems:
         raise EngineError(problems)
-    if "factory" in ref.values and not ref.values.get("family"):
+    if (found or "factory" in ref.values) and not ref.values.get("family"):
         # Or a HermiT that is added from its jars would be a second vote for HermiT's answers.
         values["family"] = factories.family(str(values["factory"]))
-    if "jars" in values:
-        values["jars"] = _with_folders(values["jars"])
     return Engine(ref.name, kind, values, folder)
 
 
@@ -112,4 +119,10 @@ def _with_folders(jars: Value) -> Value:
 def _unknown(ref: EngineRef, what: str, name: str, names: list[str]) -> EngineError:
     meant = nearest(name, names)
     fix = f"Did you mean '{meant}'?" if meant else f"There are: {', '.join(names)}."
+    library, _, version = name.partition("-")
+    if library in OFFERS and OFFERS[library].any_version and version[:1].isdigit():
+        fix = (
+            "Add that version under Engines, or run: benchdesk engines install "
+            f"{library}=={version}"
+        )
     return EngineError([Problem(ref.line, f"There is no {what} '{name}'.", fix)])

@@ -5,6 +5,8 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
 from benchdesk.errors import BenchdeskError
@@ -42,7 +44,11 @@ def family(factory: str) -> str:
 
 def find(jars: Iterable[str]) -> list[str]:
     """The reasoner factories in jars, folders or patterns, the likeliest first. No code is run."""
-    classes = {each.name: each for jar in reversed(find_jars(jars)) for each in _classes(jar)}
+    classes = {
+        each.name: each
+        for jar in reversed(find_jars(jars))
+        for each in _remembered(jar, Path(jar).stat().st_mtime_ns)
+    }
     found = {_INTERFACE}
     while more := {name for name, each in classes.items() if each.parents & found} - found:
         found |= more
@@ -65,6 +71,11 @@ def choose(jars: Iterable[str]) -> str:
         listed = "".join(f"\n  {name}" for name in found)
         raise BenchdeskError(f"The jars hold several reasoners. Name the factory class:{listed}")
     return found[0]
+
+
+@lru_cache(maxsize=1024)
+def _remembered(jar: str, changed: int) -> list[_Class]:
+    return list(_classes(jar))
 
 
 def _classes(jar: str) -> Iterator[_Class]:

@@ -36,8 +36,9 @@ class EngineList(QObject):
 
     @property
     def ready(self) -> dict[str, "Engine"]:
-        """Those that lack nothing."""
-        return {name: each for name, each in self.known.items() if not lack_of(each)}
+        """The presets that lack nothing, and the user's own, whose needs depend on their use."""
+        known, own = self.known, {ref.name for ref in self.own}
+        return {name: each for name, each in known.items() if name in own or not lack_of(each)}
 
     def reload(self) -> None:
         self._known = None

@@ -50,7 +50,7 @@ def _located(message: str, part: str, text: str, searched: int) -> Mistake:
     elif [t[0] for t in tokens].count("{") > [t[0] for t in tokens].count("}"):
         offset, cause = len(part), "A closing } is missing."
     else:
-        cause = "This is not valid SPARQL, at or just before the mark."
+        cause = "This is not valid SPARQL."
     # `part` may have gained the prefixes above it, so places are counted back from its end.
     tail = part[offset:]
     start = text.find(part, searched)

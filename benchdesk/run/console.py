@@ -47,7 +47,11 @@ def perform(
 ) -> Entry:
     """`entry` with what its step gives on `engine`, in place of what it gave there before."""
     benchmark = Benchmark({"timeout": timeout}, steps=(*entry.before, entry.step))
-    expansion = checks.check(benchmark)
+    if engine.abilities.holds_data:  # as long as it is only asked, it is not cleared
+        engine = replace(engine, planned=frozenset(step.kind for step in benchmark.steps))
+    for message, fix in engine.kind.problems(engine):
+        raise BenchdeskError(f"{engine.name}: {message} {fix}")
+    expansion = checks.check(benchmark, holding=engine.abilities.holds_data)
     for problem in expansion.problems:
         if problem.error:
             fix = "Load a file first." if problem.remedy and problem.remedy.before else problem.fix

@@ -9,6 +9,7 @@ from benchdesk.engines.kinds.registry import KINDS as ENGINE_KINDS
 from benchdesk.engines.model import Engine
 from benchdesk.engines.protocol import Request
 from benchdesk.errors import BenchdeskError, UnsupportedError
+from benchdesk.inputs.sparql_syntax import first_mistake
 from benchdesk.inputs.syntax import sniff
 from benchdesk.plan import checks, expand, reader
 from benchdesk.plan.editing import at
@@ -68,6 +69,7 @@ def make_job(
         problems += _ability_problems(benchmark, engines, blocking=not chosen)
         problems += _query_problems(benchmark, engines, expansion, blocking=not chosen)
     problems += [*unread, *expansion.problems, *_input_problems(benchmark, expansion)]
+    problems += _syntax_problems(benchmark, expansion)
     reference = benchmark.settings.get("reference")
     if reference and engines and not chosen and reference not in [each.name for each in engines]:
         fix = f"Name one of: {', '.join(each.name for each in engines)}."
@@ -172,6 +174,16 @@ def _query_problems(
         yield Problem(
             at(benchmark.steps, path).line, " ".join(by_engine.values()), fix, path, error_here
         )
+
+
+def _syntax_problems(benchmark: Benchmark, expansion: expand.Expansion) -> Iterator[Problem]:
+    """Warnings, because an engine may have extensions of its own."""
+    texts = {(a.task, a.argument): a for a in expansion.actions if a.task in ("query", "update")}
+    for action in texts.values():
+        if mistake := first_mistake(action.argument, update=action.task == "update"):
+            message = f"{action.query or 'The text'}, line {mistake.line}: {mistake.message}"
+            line = at(benchmark.steps, action.path).line
+            yield Problem(line, message, "Correct it.", action.path, error=False)
 
 
 def _input_problems(benchmark: Benchmark, expansion: expand.Expansion) -> Iterator[Problem]:

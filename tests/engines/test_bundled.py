@@ -44,6 +44,35 @@ def test_an_inconsistent_ontology_is_an_answer_and_not_an_error(tmp_path):
         assert answers(result, engine) == ["", "false", *["inconsistent"] * 4], engine
 
 
+def test_the_factory_class_is_found_and_with_it_the_family(tmp_path):
+    again = {"name": "again", "kind": "owlapi", "jars": "package:owlready2/hermit/HermiT.jar"}
+    result = run(tmp_path, ["hermit", again], [{"load": SEEDLING}, "classify"])
+    assert answers(result, "again") == ["", 3]
+    assert result.verdict(result.measurements[-1]) == "unchecked"
+
+
+def test_pellet_refuses_a_query_about_annotations_rather_than_find_nothing(tmp_path):
+    query = "PREFIX s: <http://www.w3.org/2000/01/rdf-schema#> SELECT * { ?x s:label ?name }"
+    result = run(tmp_path, ["pellet"], [{"load": SEEDLING}, {"query": query}])
+    assert statuses(result, "pellet") == ["ok", "unsupported"]
+
+
+def test_retrieval_is_not_called_wrong_for_leaving_out_anonymous_individuals(tmp_path):
+    write(tmp_path, {"a.ttl": SEEDLING.read_text() + ":sam :eats [ a :Fly ] ."})
+    steps = [
+        {"load": "a.ttl"},
+        {"query": PREFIX + "SELECT ?x { ?x a :Fly }"},
+        {"instances": "Fly"},
+        "realise",
+    ]
+    result = run(tmp_path, ["hermit", "pellet"], steps)
+    assert [result.verdict(m) for m in of(result, "hermit")[1:]] == [
+        "incomplete",
+        "correct",
+        "correct",
+    ]
+
+
 def test_a_misspelt_class_is_an_error_and_not_satisfiable(tmp_path):
     result = run(tmp_path, ["hermit"], [{"load": SEEDLING}, {"satisfiable": "Sundwe"}, "classify"])
     assert statuses(result, "hermit") == ["ok", "error", "ok"]

@@ -1,8 +1,11 @@
+import httpx
 import pytest
 from PySide6.QtCore import QPoint
 
-from benchdesk.plan.model import Step
+from benchdesk.engines import catalogue
+from benchdesk.plan.model import EngineRef, Step
 from benchdesk.run.console import understand
+from tests.engines.servers import running_oxigraph
 from tests.support import SEEDLING, pigeons, write
 
 
@@ -71,6 +74,18 @@ def test_cancel_ends_the_command_and_what_was_loaded_is_still_there(user, consol
     assert console.note.text() == "Cancelled."
     user.fill("Time limit", "500 ms")
     assert send(user, console, "consistency").status == "timeout"
+
+
+def test_a_running_server_is_asked_as_it_is_and_never_cleared_unasked(user, home):
+    with running_oxigraph() as url:
+        httpx.post(url.replace("query", "update"), data={"update": "INSERT DATA { <x:a> <x:b> 1 }"})
+        catalogue.save([EngineRef("lab", {"kind": "sparql", "url": url})])
+        user.click("Console")
+        console = user.window.screens["console"]
+        console.engine.setCurrentText("lab")
+        send(user, console, f"load {SEEDLING}")
+        assert "may-clear" in console.note.text()
+        assert send(user, console, "SELECT * { ?s ?p ?o }").answer_text == "1 row"
 
 
 def test_a_damaged_history_is_left_as_it_is(user, home):

@@ -45,6 +45,19 @@ def test_a_step_that_only_some_engines_can_do_is_a_warning(tmp_path):
     assert [(p.error, p.message) for p in job.problems] == [(False, "rdflib cannot do 'classify'.")]
 
 
+def test_a_mistake_in_a_query_file_and_a_version_that_is_not_installed_are_named(tmp_path):
+    write(tmp_path, {"q.rq": "SELECT * {\n ?s ex:p ?o }"})
+    job = open_job(
+        benchmark(tmp_path, ["oxigraph-0.4.11"], [{"load": SEEDLING}, {"query": "q.rq"}])
+    )
+    missing, mistake = job.problems
+    assert missing.fix.endswith("benchdesk engines install oxigraph==0.4.11")
+    assert (mistake.error, mistake.message) == (
+        False,
+        "q.rq, line 2: The prefix ex: is not declared.",
+    )
+
+
 def test_a_reset_at_the_end_of_a_loop_leaves_its_second_round_without_data(tmp_path):
     steps = [{"load": SEEDLING}, {"repeat": 2, "steps": ["classify", "reset"]}]
     (problem,) = open_job(benchmark(tmp_path, ["hermit"], steps)).problems

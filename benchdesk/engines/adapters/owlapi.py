@@ -209,7 +209,13 @@ class OwlApiAdapter(JavaAdapter):
                 return yes_or_no(bool(names))
             return rows.table([detail["variable"]], ([rows.iri(name)] for name in names))
 
-        return self._instances(clock, asked, form)
+        answer = self._instances(clock, asked, form)
+        if (
+            answer.value in ("true", "inconsistent")
+            or self._ontology.getReferencedAnonymousIndividuals().isEmpty()
+        ):
+            return answer
+        return replace(answer, doubt="Instance retrieval leaves out anonymous individuals.")
 
     def _taxonomy(self) -> Answer:
         reasoner = self._reasoner

@@ -48,12 +48,11 @@ class Inspector(QWidget):
             self.files,
             self._sent_title,
             self._sent,
-            try_box,
             facts,
             None,
             margin=16,
         )
-        self.setLayout(column(panel(content, "Selected step")))
+        self.setLayout(column(panel(content, "Selected step"), try_box, spacing=0))
         self.setMinimumWidth(340)
         for signal in (document.changed, document.selected):
             signal.connect(self._show)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QFrame
 
 from benchdesk.gui.background import Background
 from benchdesk.gui.document import Document
@@ -16,9 +16,10 @@ if TYPE_CHECKING:
     from benchdesk.run.workbench import Trial
 
 
-class TryBox(QWidget):
+class TryBox(QFrame):
     def __init__(self, document: Document, may_run: Callable[["Job"], bool]) -> None:
         super().__init__()
+        self.setObjectName("tray")
         self._document, self._may_run = document, may_run
         self._path: StepPath = ()
         self.background = Background(self)
@@ -26,7 +27,7 @@ class TryBox(QWidget):
         self.button.setToolTip("Run the steps until this one, once, and show its answer (Ctrl+T)")
         self.table = Table("What the step gave")
         self._note = label(role="muted", wrap=True)
-        self.setLayout(column(6, row(self.button, None), self.table, self._note))
+        self.setLayout(column(self.table, self._note, row(self.button, None), margin=12))
         self.background.busy_changed.connect(
             lambda busy: self.button.setText("Cancel" if busy else "Try up to here")
         )
@@ -85,7 +86,7 @@ class TryBox(QWidget):
                 each.answer_text,
             ),
         )
-        self.table.fit(8)
+        self.table.fit(4)
         failures = dict.fromkeys(f"{t.engine}: {t.message}" for t in trials if t.status != "ok")
         caution = "One run in a new process: a check of the answer, not a time to quote."
         say(

@@ -22,7 +22,7 @@ from benchdesk.plan.model import EngineRef
 from benchdesk.run.selftest import Report, try_engine
 
 _NAME = Field("name", "text", "Name", "What benchmarks and results call it.")
-_ALWAYS_SHOWN = 3
+_ALWAYS_SHOWN = 4
 
 
 class EngineDetails(QWidget):
@@ -117,7 +117,7 @@ class EngineDetails(QWidget):
         self._about.setText(f"{values.get('description') or kind.help}\n{able}".strip())
         lack = lack_of(self.engine) if self.engine else ""
         say(self.problem, f"Not saved yet. {fault}" if fault else lack)
-        self.test.setEnabled(not (fault or lack))
+        self.test.setEnabled(not fault and (self._editable or not lack))
         return fault
 
     def _resolve(self, presets: dict[str, Engine]) -> str:
@@ -137,6 +137,9 @@ class EngineDetails(QWidget):
         else:
             self.ref = replace(self.ref, values=editing.changed(self.ref.values, name, value))
         self.result.hide()
+        if name == "jars" and not self._show() and self.engine and "factory" in self.engine.values:
+            found = {"factory": self.engine.values["factory"]}  # so that it is looked for once
+            self.ref = replace(self.ref, values={**self.ref.values, **found})
         self.store()
 
     def store(self) -> None:

@@ -91,6 +91,7 @@ class EnginesScreen(QWidget):
             for engine in self._engines.ready.values()
             if _key(engine) not in self._versions
             and engine.kind.name in installer.buildable()
+            and not installer.state(engine)
             and not engine.values.get("ssh")
         )
         if (engine := next(waiting, None)) is None or self._running.active or self._detector.busy:

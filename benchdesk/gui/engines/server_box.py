@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from benchdesk.engines.model import Engine
 from benchdesk.engines.protocol import Outcome, Status
 from benchdesk.engines.session import Session
+from benchdesk.gui import theme
 from benchdesk.gui.background import Background
 from benchdesk.gui.widgets import button, column, label, row, say, text_box
 from benchdesk.results.machine import default_memory_limit
@@ -48,9 +49,13 @@ class ServerBox(QWidget):
         else:
             self._session = Session(self.engine, self._background.stop, default_memory_limit())
             self.log.clear()
-            self.switch.setText("Stop server")
+            self._offer("Stop server", "stop")
             say(self.status, "Starting…", "muted")
             self._background.start(self._session.start, self._started, self.stop)
+
+    def _offer(self, text: str, icon: str) -> None:
+        self.switch.setText(text)
+        theme.set_icon(self.switch, icon)
 
     def _started(self, outcome: Outcome) -> None:
         self._append(outcome.log)
@@ -83,7 +88,7 @@ class ServerBox(QWidget):
 
     def stop(self, reason: str = "Stopped.", role: str = "muted") -> None:
         self._end()
-        self.switch.setText("Start server")
+        self._offer("Start server", "run")
         say(self.status, reason, role)
         self.changed.emit()
 

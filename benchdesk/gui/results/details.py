@@ -37,7 +37,6 @@ class Details(QDialog):
         self._background = Background(self)
         self._title = label(role="title", wrap=True)
         self.command = text_box("The command")
-        self.command.setMaximumHeight(90)
         self.measurements, self.answer, self.log = (
             Table("Measurements"),
             AnswerView(),
@@ -93,6 +92,8 @@ class Details(QDialog):
         def show(found: tuple[list[Measurement], str, Body | None, str]) -> None:
             own, sent, body, log = found
             self.command.setPlainText(cell.action.command + f"\n\nSent as: {sent}" * bool(sent))
+            lines = min(self.command.blockCount(), 5)
+            self.command.setFixedHeight(lines * self.command.fontMetrics().lineSpacing() + 22)
             self.measurements.fill(_HEADERS, own, cells)
             self.answer.display(body, cell.answer_text or "This step has no answer.")
             self.log.setPlainText("…\n" * bool(log[_LOG_LENGTH:]) + log[-_LOG_LENGTH:])

@@ -7,7 +7,7 @@ from benchdesk.errors import BenchdeskError
 from benchdesk.gui.background import Background
 from benchdesk.gui.results.explanation import ExplanationDialog
 from benchdesk.gui.table import Table
-from benchdesk.gui.widgets import button, column, label, named, row, say
+from benchdesk.gui.widgets import button, column, label, menu_text, named, row, say
 from benchdesk.results.run import Run
 from benchdesk.results.summary import Cell
 from benchdesk.run import expected
@@ -111,7 +111,9 @@ class Differences(QWidget):
 
     def _set_ruled(self, ruled: bool) -> None:
         self._ruled = ruled
-        self.rule.setText("Take the ruling back" if ruled else "This answer is right")
+        self.rule.setText(
+            "Take the ruling back" if ruled else menu_text(f"{self._engine} is right")
+        )
 
     def _rule(self) -> None:
         assert self._question is not None
