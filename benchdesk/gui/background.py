@@ -20,8 +20,10 @@ class Background(QObject):
     _arrived = Signal(int, object)
     busy_changed = Signal(bool)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, *, measures: bool = False) -> None:
+        """`measures` is for tasks that time an engine, beside which no run may start."""
         super().__init__(parent)
+        self.measures = measures
         self.stop = threading.Event()  # for the processes that the tasks wait for
         self.busy = False
         self.last_rites: Callable[[], object] = lambda: None

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from benchdesk.gui import dialogs
+from benchdesk.gui.background import Background
 from benchdesk.gui.document import Document
 from benchdesk.gui.running import Running
 from benchdesk.gui.widgets import Banner
@@ -56,6 +57,10 @@ class Launcher(QObject):
                 self._banner.hide, Qt.ConnectionType.SingleShotConnection
             )
             self.blocked.emit(first)
+        elif any(each.measures and each.busy for each in self._window.findChildren(Background)):
+            self._banner.announce(
+                "An engine is at work on a command or a test. Cancel that or wait."
+            )
         elif self.may_run(job):
             self._banner.hide()
             self._started_from = self._document.benchmark

@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtCore import QPoint
 
 from benchdesk.engines import catalogue
+from benchdesk.plan import editing
 from benchdesk.plan.model import EngineRef, Step
 from benchdesk.run.console import understand
 from tests.engines.servers import running_oxigraph
@@ -69,6 +70,9 @@ def test_cancel_ends_the_command_and_what_was_loaded_is_still_there(user, consol
     user.fill("Command", "consistency")
     console.composer.kinds.completer().popup().hide()
     user.press("Ctrl+Return")
+    user.document.edit("Add", editing.insert((), (0,), [Step("load", {"load": str(SEEDLING)})]))
+    user.click("Run")
+    assert "at work" in user.wait(user.window.banner.text.text)
     user.click("Cancel", QPoint(20, 10))
     user.wait(lambda: not console.background.busy)
     assert console.note.text() == "Cancelled."

@@ -30,7 +30,7 @@ class ConsoleScreen(QWidget):
         super().__init__()
         self._engines = engines
         self.state: Steps = ()
-        self.background = Background(self)
+        self.background = Background(self, measures=True)
         self._bench = Workbench(self.background.stop)
         self.background.last_rites = self._bench.close
         self.engine = named(QComboBox(), "Engine")

@@ -1,12 +1,12 @@
 """The size, the axioms and the profiles of the selected input."""
 
-from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
 from benchdesk.gui.background import Background
+from benchdesk.gui.running import Running
 from benchdesk.gui.table import Table
 from benchdesk.gui.widgets import button, column, label, row, say
 from benchdesk.inputs.description import Description
@@ -19,9 +19,9 @@ _SUMMARY_LINES = 4
 
 
 class InputFacts(QWidget):
-    def __init__(self, is_quiet: Callable[[], bool]) -> None:
+    def __init__(self, running: Running) -> None:
         super().__init__()
-        self._is_quiet = is_quiet
+        self._running = running
         self._file: Path | None = None
         self._background = Background(self)
         self._title, self.text = label(role="heading", wrap=True), label(role="muted", wrap=True)
@@ -34,6 +34,7 @@ class InputFacts(QWidget):
             )
         )
         self.hide()
+        running.started.connect(self._background.cancel)
 
     def display(self, file: Path | None) -> None:
         self.setVisible(file is not None)
@@ -44,7 +45,7 @@ class InputFacts(QWidget):
                 size = file.stat().st_size if file.is_file() else 0
                 self._tell(format_bytes(size))
                 self._read.show()
-                if size <= _UNASKED_BYTES and self._is_quiet():
+                if size <= _UNASKED_BYTES and not self._running.active:
                     self._describe()
 
     def _describe(self, *, fetch: bool = False) -> None:
@@ -55,7 +56,11 @@ class InputFacts(QWidget):
                 return preparer.describe(file, (lambda line: None) if fetch else None)
 
         self._tell("Downloading…" if fetch else "Reading…")
-        self._background.start(describe, self._show, lambda message: self._tell(message, "warning"))
+        self._background.start(describe, self._show, self._fail)
+
+    def _fail(self, message: str) -> None:
+        self._tell(message, "warning")
+        self._read.show()
 
     def _tell(self, text: str, role: str = "muted") -> None:
         say(self.text, text, role)

@@ -51,7 +51,7 @@ class DesignScreen(QWidget):
         self.commands = Commands(self.view, document)
         self.text = TextView(document)
         self.try_box = TryBox(document, may_run)
-        self.inspector = Inspector(document, self.try_box, InputFacts(lambda: not running.active))
+        self.inspector = Inspector(document, self.try_box, InputFacts(running))
         self._side = QStackedWidget()
         self._side.addWidget(self.inspector)
         self._side.addWidget(self.text)

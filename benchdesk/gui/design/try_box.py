@@ -22,7 +22,7 @@ class TryBox(QFrame):
         self.setObjectName("tray")
         self._document, self._may_run = document, may_run
         self._path: StepPath = ()
-        self.background = Background(self)
+        self.background = Background(self, measures=True)
         self.button = button("Try up to here", self.start, "run")
         self.button.setToolTip("Run the steps until this one, once, and show its answer (Ctrl+T)")
         self.table = Table("What the step gave")

@@ -39,7 +39,7 @@ class EngineDetails(QWidget):
         self._editable = False
         self._first: list[Field] = []
         self.engine: Engine | None = None
-        self.background = Background(self)
+        self.background = Background(self, measures=True)
         self.title, self._about = label(role="title", wrap=True), label(role="muted", wrap=True)
         self.test = button("Test", self._test, "consistency", primary=True)
         self.buttons = row(spacing=6)
