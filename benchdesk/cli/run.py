@@ -35,6 +35,12 @@ def main(arguments: Namespace) -> int:
         print(problem.describe(arguments.file), file=sys.stderr)
     if job.errors:
         return BAD_INPUT
+    if (
+        arguments.fail_on_regression
+        and not job.engines[1:]
+        and not runner.baseline(job).endswith(SUFFIX)
+    ):
+        raise BenchdeskError("--fail-on-regression needs a baseline: a second engine, or a run.")
     return run_job(
         job, arguments.out, arguments.threshold if arguments.fail_on_regression else None
     )

@@ -8,9 +8,10 @@ from html import escape
 
 from benchdesk.export.text import one_line
 from benchdesk.results.columns import Array
-from benchdesk.results.plot import LINES, MARKS, Look, Plot, Series
+from benchdesk.results.plot import FAILED, LINES, MARKS, Look, Plot, Series
 
 WIDTH = 720
+FONTS = "Arial, Helvetica, sans-serif"
 _FONT, _LINE, _EDGE = 13, 17, 14
 _INK, _MUTED, _GRID, _BAND = "#1a1a1a", "#555555", "#e2e2e2", "#f5f5f5"
 _LONGEST_LABEL = 300
@@ -64,7 +65,7 @@ class _Drawing:
         self.left = _EDGE + max(map(_width, self.labels), default=0) + 8 + 22 * bool(plot.y.title)
         self.right = WIDTH - 28.0
         self.legend, self.top = self._legend()
-        self.row_height = max(24, 10 * plot.lanes + 6)
+        self.row_height = max(24, 11 * plot.lanes + 6, min(150 // max(len(self.labels), 1), 70))
         self.bottom = self.top + (self.row_height * len(self.labels) if self.rows else 340)
         self.key = textwrap.wrap(plot.key, 112)
         self.height = self.bottom + 50 + _LINE * len(self.key)
@@ -101,7 +102,7 @@ class _Drawing:
         for value, label in plot.x.ticks:
             x = float(self.across(value))
             yield f'<path stroke="{_GRID}" d="M{x:.1f} {top}V{bottom}"/>'
-            if x - _width(label) / 2 > clear_from or label == "failed":
+            if x - _width(label) / 2 > clear_from or label == FAILED:
                 yield _text(x, bottom + 18, label, "middle")
                 clear_from = x + _width(label) / 2 + 6
         yield f'<path fill="none" stroke="{_MUTED}" d="M{left:.1f} {top}V{bottom}H{right}"/>'
@@ -119,7 +120,7 @@ class _Drawing:
         colour = series.look.colour
         stroke = f'fill="none" stroke="{colour}" stroke-width='
         paint = {
-            "dots": f'fill="{colour}" fill-opacity="0.8"',
+            "dots": f'fill="{colour}" fill-opacity="0.85" stroke="#ffffff" stroke-width="0.6"',
             "doubtful": f'{stroke}"1.2"',
             "failures": f'{stroke}"2"',
             "ticks": f'stroke="{_INK}" stroke-width="1.8"',
@@ -152,7 +153,7 @@ class _Drawing:
             return [f"M{x:.1f} {y - 5.5:.1f}v11" for x, y in points]
         if series.kind in MARKS:
             return [_outline(series.look.shape, x, y) for x, y in points]
-        height = 0 if series.kind == "spans" else self.plot.bar_height * self.row_height
+        height = 0 if series.kind == "spans" else min(self.plot.bar_height * self.row_height, 14)
         return [
             f"M{start:.1f} {y - height / 2:.1f}H{x:.1f}v{height:.1f}H{start:.1f}z"
             for start, (x, y) in zip(self.across(series.start).tolist(), points, strict=True)
@@ -167,7 +168,7 @@ def draw(plot: Plot, *, tips: bool = False) -> str:
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" {size} viewBox="0 0 {WIDTH} '
             f'{drawing.height:.0f}" role="img" aria-label="{escape(one_line(plot.title))}" '
-            f'font-family="Arial, Helvetica, sans-serif" font-size="{_FONT}" fill="{_INK}">',
+            f'font-family="{FONTS}" font-size="{_FONT}" fill="{_INK}">',
             f'<rect {size} fill="#ffffff"/>',
             _text(_EDGE, 24, shortened(plot.title, 560), more='font-size="15" font-weight="bold"'),
             *drawing.legend,

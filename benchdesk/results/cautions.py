@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from benchdesk.engines.protocol import Status
 from benchdesk.results import intervals
 from benchdesk.results.comparison import Comparison
 from benchdesk.results.run import Run
@@ -103,11 +104,15 @@ def messages(study: Study) -> list[str]:
             changing.append(
                 f"{column.title} changed its answer between repetitions: {listed(varying)}."
             )
-        for message, rows in column.messages().items():
-            # That of a timed load only counts axioms.
-            if rows := [r for r in rows if study.rows.tasks[r] != "load" or not column.timed[r]]:
-                more = f" and {len(rows) - 1:,} more" * (len(rows) > 1)
-                text = f"{study.rows.title(rows[0])}{more}: {message}"
-                said.setdefault((not column.failed[rows[0]], text), []).append(column.title)
+        steps: dict[str, list[int]] = {}
+        for row, texts in column.messages.items():
+            # That of a timed load only counts axioms, and the cause of a skip has its own.
+            if study.rows.tasks[row] != "load" or not column.timed[row]:
+                for text in (each for each in texts if texts[each] != Status.SKIPPED):
+                    steps.setdefault(text, []).append(row)
+        for text, rows in steps.items():
+            more = f" and {len(rows) - 1:,} more" * (len(rows) > 1)
+            key = (not column.failed[rows[0]], f"{study.rows.title(rows[0])}{more}: {text}")
+            said.setdefault(key, []).append(column.title)
     ordered = sorted(said, key=lambda key: key[0])
     return [*changing, *(f"{listed(said[key])}, {key[1]}" for key in ordered)]

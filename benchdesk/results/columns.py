@@ -7,7 +7,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from benchdesk.results.packs import OUTCOME, PACK_SIZE, REAL, WHOLE, Pack
+from benchdesk.results.packs import OUTCOME, PACK_SIZE, REAL, WHOLE, Outcome, Pack, pack
 from benchdesk.results.records import Measurement
 
 Array = NDArray[Any]
@@ -15,16 +15,20 @@ _ROW = np.dtype([*((n, "<i4") for n in (*WHOLE, "outcome")), *((n, "<f8") for n 
 
 
 class Measurements(Sequence[Measurement]):
-    def __init__(self, packs: Iterable[Pack], earlier: "Measurements | None" = None) -> None:
-        self._numbered: dict[tuple[Any, ...], int] = dict(earlier._numbered) if earlier else {}
-        numbered = self._numbered
-        joined = bytearray(earlier.data.data if earlier else b"")
+    def __init__(
+        self,
+        packs: Iterable[Pack],
+        rest: Iterable[Measurement],
+        earlier: "Measurements | None" = None,
+    ) -> None:
+        """Those of `earlier`, of `packs` and the `rest`, in that order."""
+        self._numbered: dict[Outcome, int] = dict(earlier._numbered) if earlier else {}
+        numbered, parts = self._numbered, [earlier.data.view(np.uint8)] if earlier else []
         for each in packs:
-            rows = np.frombuffer(each.numbers, _ROW).copy()
-            numbers = [numbered.setdefault(tuple(o), len(numbered)) for o in each.outcomes]
-            rows["outcome"] = np.array(numbers, int)[rows["outcome"]]
-            joined += rows.data
-        self.data: Array = np.frombuffer(joined, _ROW)
+            numbered.update((tuple(o), n) for n, o in enumerate(each.outcomes, len(numbered)))
+            parts.append(np.frombuffer(each.numbers, np.uint8))
+        parts.append(np.frombuffer(pack(rest, numbered).numbers, np.uint8))
+        self.data: Array = np.concatenate(parts).view(_ROW)
         # By field, its value in each outcome.
         self.outcomes = {name: [o[place] for o in numbered] for place, name in enumerate(OUTCOME)}
 

@@ -3,11 +3,13 @@
 import math
 import struct
 from collections.abc import Iterable
+from itertools import islice
 from operator import attrgetter
 from typing import Any, NamedTuple
 
 from benchdesk.results.records import Measurement
 
+Outcome = tuple[Any, ...]
 PACK_SIZE = 4096
 WHOLE = ("engine", "action", "repetition", "warmup", "launch")
 REAL = ("wall_s", "cpu_s", "peak_bytes", "base_bytes", "reported_s", "at_s")
@@ -19,11 +21,12 @@ _whole, _real, _outcome = (attrgetter(*names) for names in (WHOLE, REAL, OUTCOME
 
 class Pack(NamedTuple):
     numbers: bytes
-    outcomes: list[tuple[Any, ...]]
+    outcomes: list[Outcome]  # those that no earlier pack has
 
 
-def pack(measurements: Iterable[Measurement]) -> Pack:
-    outcomes: dict[tuple[Any, ...], int] = {}
+def pack(measurements: Iterable[Measurement], outcomes: dict[Outcome, int]) -> Pack:
+    """`outcomes` has the numbers of those in the earlier packs, and gains the new ones."""
+    known = len(outcomes)
     try:
         rows = [
             _ROW.pack(
@@ -35,4 +38,4 @@ def pack(measurements: Iterable[Measurement]) -> Pack:
         ]
     except struct.error as error:
         raise ValueError(f"in a measurement, {error}") from error
-    return Pack(b"".join(rows), list(outcomes))
+    return Pack(b"".join(rows), list(islice(outcomes, known, None)))

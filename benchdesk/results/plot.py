@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # Okabe and Ito's colours, which stay apart for colour-blind readers. Each has a shape as well.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#8C8C8C")
 SHAPES = ("circle", "square", "triangle", "diamond", "nabla", "pentagon")
+FAILED = "failed"  # the tick beyond all times
 ROWS_ON_A_PAGE = 40
 _CROWD = 2000  # points in one series, beyond which those that cover each other are dropped
 _GRID = (240, 120)
@@ -73,6 +74,13 @@ class Axis:
     def caption(self) -> str:
         return f"{self.title} (log scale)" if self.scale == "log" else self.title
 
+    def moved(self, values: Array, share: float) -> Array:
+        """With those that stand for failures moved by a share of its length."""
+        failed = np.isin(values, [value for value, label in self.ticks if label == FAILED])
+        if self.scale == "log":
+            return values * np.where(failed, (self.high / self.low) ** share, 1)
+        return values + np.where(failed, (self.high - self.low) * share, 0)
+
     def place(self, values: Array | float) -> Array:
         """From 0 at `low` to 1 at `high`."""
         turn = np.log if self.scale == "log" else np.asarray
@@ -109,7 +117,7 @@ class Plot:
             "doubtful": "hollow: answer in doubt",
             "failures": "×: did not finish",
         }
-        text = "; ".join(t for kind, t in {**usual, **self.meanings}.items() if kind in kinds)
+        text = "; ".join(t for kind, t in {**self.meanings, **usual}.items() if kind in kinds)
         return text[:1].upper() + text[1:]
 
     @property
@@ -124,11 +132,21 @@ class Plot:
             y = replace(self.y, low=first - 0.5, high=first + len(ticks) - 0.5, ticks=ticks)
             within = [s.only(np.flatnonzero((y.low < s.y) & (s.y < y.high))) for s in self.series]
             plot = replace(self, y=y, series=within)
-        return replace(plot, series=[plot._thinned(series) for series in plot.series])
+        return replace(plot, series=[plot._apart(plot._thinned(series)) for series in plot.series])
 
     def pages(self) -> Iterator["Plot"]:
         rows = len(self.y.ticks) if self.y.scale == "rows" else 1
         return (self.part(first) for first in range(0, rows, ROWS_ON_A_PAGE))
+
+    def _apart(self, series: Series) -> Series:
+        """The failures of different engines would all lie on one spot."""
+        styles = [look.style for look in self.legend]
+        if series.kind != "failures" or self.y.scale == "rows":
+            return series
+        shift = (styles.index(series.look.style) - (len(styles) - 1) / 2) * min(
+            0.026, 0.07 / len(styles)
+        )
+        return replace(series, x=self.x.moved(series.x, shift), y=self.y.moved(series.y, shift))
 
     def _thinned(self, series: Series) -> Series:
         if len(series.x) <= _CROWD:

@@ -3,7 +3,6 @@
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,13 +14,15 @@ from benchdesk.answers.answer import Body
 from benchdesk.answers.verdicts import Verdict
 from benchdesk.engines.protocol import Status
 from benchdesk.results.judging import Key, verdicts
-from benchdesk.results.packs import PACK_SIZE, Pack, pack
+from benchdesk.results.packs import PACK_SIZE, Pack
 from benchdesk.results.records import ActionRecord, EngineRecord, Event, InputRecord, Measurement
 from benchdesk.results.runfile import reading
 from benchdesk.results.summary import VERDICTS
 
 if TYPE_CHECKING:  # listing runs needs no NumPy
     from benchdesk.results.columns import Array, Measurements
+
+_FACTS = {"name", "benchdesk", "started", "state", "planned", "machine", "mode", "warmup"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,22 +109,22 @@ def open_run(path: Path, earlier: Run | None = None) -> Run:
             query = f"SELECT {columns} FROM {name} WHERE rowid > ? ORDER BY rowid"
             return list(map(record._make, database.execute(query, [after])))
 
-        def packs() -> Iterator[Pack]:
-            last = len(earlier.measurements) if earlier else 0
-            if not earlier:
-                for end, numbers, outcomes in database.execute("SELECT * FROM packs ORDER BY last"):
-                    if end != last + PACK_SIZE:
-                        break
-                    last = end
-                    yield Pack(numbers, json.loads(outcomes))
-            yield pack(table("measurements", Measurement, last))
-
+        packs, done = [], len(earlier.measurements) if earlier else 0
+        for last, numbers, outcomes in database.execute("SELECT * FROM packs WHERE ?", [not done]):
+            if last != done + PACK_SIZE:  # the measurements were edited as the run went on
+                break
+            packs.append(Pack(numbers, json.loads(outcomes)))
+            done = last
         run = Run(
             path,
             _facts(database),
             table("engines", EngineRecord),
             earlier.actions if earlier else table("actions", ActionRecord),
-            Measurements(packs(), earlier.measurements if earlier else None),
+            Measurements(
+                packs,
+                table("measurements", Measurement, done),
+                earlier.measurements if earlier else None,
+            ),
             table("inputs", InputRecord),
             table("events", Event),
         )
@@ -132,11 +133,14 @@ def open_run(path: Path, earlier: Run | None = None) -> Run:
 
 
 def _check(run: Run) -> None:
-    for name, listed in (("engine", run.engines), ("action", run.actions)):
+    outcomes = run.measurements.outcomes["status"]
+    for name, listed in (("engine", run.engines), ("action", run.actions), ("outcome", outcomes)):
         used = run.measurements.data[name]
-        if not listed or (len(used) and not 0 <= used.min() <= used.max() < len(listed)):
+        if len(used) and not 0 <= used.min() <= used.max() < len(listed):
             raise ValueError(f"an {name} is missing")
-    for status in set(run.measurements.outcomes["status"]):
+    if not (run.engines and run.actions):
+        raise ValueError("it has no engine or no step")
+    for status in set(outcomes):
         Status(status)
 
 
@@ -152,6 +156,8 @@ def when(facts: dict[str, Any]) -> str:
 def _facts(database: sqlite3.Connection) -> dict[str, Any]:
     rows = database.execute("SELECT name, value FROM facts")
     facts = {name: json.loads(value) for name, value in rows}
+    if missing := sorted(_FACTS - facts.keys()):
+        raise ValueError(f"it has no {', '.join(missing)}")
     if facts["state"] == "running" and not _is_running(*facts["owner"]):
         facts["state"] = "interrupted"
     return facts

@@ -133,13 +133,13 @@ class Samples:
             self.run.facts.get("hosts", {}).get(self.engine.name, self.run.facts["machine"])
         )
 
-    def messages(self) -> dict[str, list[int]]:
-        """Each with the steps that have it."""
-        texts = self.run.measurements.outcomes["message"]
+    @cached_property
+    def messages(self) -> dict[int, dict[str, Status]]:
+        """By step, what was said, with the status that it came with."""
+        texts, statuses = (self.run.measurements.outcomes[name] for name in ("message", "status"))
         said = np.array([bool(text) for text in texts], bool)[self._outcome]
-        said &= self._status != STATUSES.index(Status.SKIPPED)  # the cause has its own message
-        found: dict[str, dict[int, None]] = {}
+        found: dict[int, dict[str, Status]] = {}
         for key in np.unique(self._row[said] * len(texts) + self._outcome[said]).tolist():
             row, outcome = divmod(key, len(texts))
-            found.setdefault(texts[outcome], {})[row] = None
-        return {text: list(rows) for text, rows in found.items()}
+            found.setdefault(row, {})[texts[outcome]] = statuses[outcome]
+        return found

@@ -165,7 +165,7 @@ class Cell:
 
     @property
     def messages(self) -> list[str]:
-        return list(dict.fromkeys(each.message for each in self.measurements if each.message))
+        return list(self.column.messages.get(self.row, ()))
 
 
 _ANSWER = ("answer", "answer_count")

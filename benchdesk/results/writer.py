@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchdesk.answers.answer import Body
 from benchdesk.errors import BenchdeskError
-from benchdesk.results.packs import PACK_SIZE, pack
+from benchdesk.results.packs import PACK_SIZE, Outcome, pack
 from benchdesk.results.records import ActionRecord, EngineRecord, Event, InputRecord, Measurement
 from benchdesk.results.runfile import SCHEMA
 
@@ -23,6 +23,7 @@ class RunWriter:
         actions: Iterable[ActionRecord],
     ) -> None:
         self.path = path
+        self._outcomes: dict[Outcome, int] = {}
         self._unpacked: list[Measurement] = []
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
@@ -75,7 +76,7 @@ class RunWriter:
     def _pack(self, added: Measurement) -> None:
         self._unpacked.append(added)
         if len(self._unpacked) == PACK_SIZE:
-            numbers, outcomes = pack(self._unpacked)
+            numbers, outcomes = pack(self._unpacked, self._outcomes)
             self._database.execute(
                 "INSERT INTO packs SELECT max(rowid), ?, ? FROM measurements",
                 [numbers, json.dumps(outcomes)],

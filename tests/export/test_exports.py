@@ -87,7 +87,7 @@ def test_users_text_stays_text(tmp_path):
     ]
     result = run(tmp_path, [engine], steps, name=json.dumps(HOSTILE))
     assert rows(result, tmp_path)[0]["engine"] == f"'{HOSTILE}"
-    assert sum(HOSTILE in text for text in figures(result, tmp_path)[0]) == 2
+    assert f"{HOSTILE} {result.engines[0].version}" in figures(result, tmp_path)[0]
     assert not (tmp_path / "pwned").exists()
 
 

@@ -6,13 +6,16 @@ from PySide6.QtCore import QBuffer, QByteArray, QMarginsF, QSizeF
 from PySide6.QtGui import QGuiApplication, QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgRenderer
 
+from benchdesk.export.svg import FONTS
+
 _SVG_DPI, _PRINT_DPI = 96, 300
 
 
 def _renderer(svg: str) -> QSvgRenderer:
     if not QGuiApplication.instance():  # which holds the fonts
         QGuiApplication(["benchdesk", "-platform", "offscreen"])
-    return QSvgRenderer(QByteArray(svg.encode()))
+    # Qt would take a list of fonts for the name of one.
+    return QSvgRenderer(QByteArray(svg.replace(FONTS, FONTS.partition(",")[0], 1).encode()))
 
 
 def pdf(svg: str) -> bytes:

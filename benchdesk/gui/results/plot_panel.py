@@ -19,6 +19,14 @@ if TYPE_CHECKING:
 Save = Callable[[Format, str, Callable[[Path], list[Path]]], None]
 
 
+def choice_box(name: str, letters: int) -> QComboBox:
+    """One whose width does not depend on the user's names."""
+    box = named(QComboBox(minimumContentsLength=letters, maxVisibleItems=20), name)
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMinimumWidth(110)
+    return box
+
+
 class PlotPanel(QWidget):
     clicked = Signal(object)  # a cell
 
@@ -29,9 +37,7 @@ class PlotPanel(QWidget):
         self._reading: Reading | None = None
         self._followed: int | None = None
         self._save, self._maker = save, Background(self)
-        self.choice = named(QComboBox(), "Plot")
-        self.choice.setFixedWidth(300)
-        self.choice.setMaxVisibleItems(20)
+        self.choice = choice_box("Plot", 32)
         menu = QMenu()
         for name, declared in (PICTURES | {"gnuplot": FORMATS["gnuplot"]}).items():
             offer(menu, f"{declared.title}…", self._export, name, declared)

@@ -182,7 +182,12 @@ def _item(plot: Plot, series: Series) -> Any:
         return pg.BarGraphItem(x0=start, x1=x, y=y, height=height, brush=brush, pen=pg.mkPen(None))
     symbol = _SYMBOLS[series.look.shape]
     look: dict[str, Any] = {
-        "dots": {"symbol": symbol, "size": 8, "pen": None, "brush": f"{colour}d0"},
+        "dots": {
+            "symbol": symbol,
+            "size": 9,
+            "pen": theme.colour("surface"),
+            "brush": f"{colour}e0",
+        },
         "doubtful": {"symbol": symbol, "size": 8, "pen": colour, "brush": None},
         "ticks": {"symbol": _BAR, "size": 12, "pen": None, "brush": theme.colour("text")},
         "failures": {"symbol": "x", "size": 11, "pen": None, "brush": colour},

@@ -29,13 +29,16 @@ class Reading:
     conformance: bool
 
 
-def read(paths: Sequence[Path], baseline: str, earlier: Sequence[Run]) -> Reading:
-    """`baseline` is a title among the comparison's choices, if it still has that."""
+def study_of(paths: Sequence[Path], earlier: Sequence[Run]) -> Study:
     known = {run.path: run for run in earlier}
     runs = [open_run(path, known.get(path)) for path in paths]
     if not runs[1:] and (frozen := frozen_baseline(runs[0])):
         runs.append(open_run(frozen, known.get(frozen)))
-    study = Study(runs)
+    return Study(runs)
+
+
+def read(study: Study, baseline: str) -> Reading:
+    """`baseline` is a title among the comparison's choices, if it still has that."""
     comparison = Comparison(study, Comparison(study).choices.get(baseline))
     for column in study.columns:  # or the table would work them out as it is painted
         _ = column.cpu, column.memory

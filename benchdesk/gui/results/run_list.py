@@ -22,6 +22,8 @@ class RunList(QListWidget):
         self.setAccessibleName("Past runs. Tick some to compare them.")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setUniformItemSizes(True)
+        # Fusion's own box cannot be seen in dark colours.
+        self.setStyleSheet("::indicator:unchecked { border: 1px solid palette(placeholder-text); }")
         self._background = Background(self)
         self._current: Path | None = None
         self._ticked: set[Path] = set()

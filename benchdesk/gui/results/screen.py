@@ -1,32 +1,35 @@
 """The Results screen: past runs on the left; the verdict, a plot and the figures on the right."""
 
+import time
 from collections.abc import Callable
+from functools import cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox, QMenu, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 
 from benchdesk.export.formats import FORMATS, Format, export
 from benchdesk.gui import dialogs, widgets
 from benchdesk.gui.background import Background
-from benchdesk.gui.results.details import Details
-from benchdesk.gui.results.plot_panel import PlotPanel
+from benchdesk.gui.results.plot_panel import PlotPanel, choice_box
 from benchdesk.gui.results.run_list import RunList
 from benchdesk.gui.results.tabs import Tabs
-from benchdesk.gui.widgets import button, column, framed, label, named, offer, row, say
+from benchdesk.gui.widgets import button, column, framed, label, offer, row, say
 from benchdesk.paths import file_stem
 from benchdesk.results.history import new_run_path
 from benchdesk.results.summary import Cell
 
 if TYPE_CHECKING:
+    from benchdesk.gui.results.details import Details
     from benchdesk.gui.results.plot_view import PlotView
     from benchdesk.gui.results.reading import Reading
     from benchdesk.run.job import Job
 
 _LIVE_MS = 1000
+_LIVE_PAUSE = 20  # times what a reading costs
 _MOST_VERDICTS = 3
 
 
@@ -36,15 +39,14 @@ class ResultsScreen(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.reading: Reading | None = None
-        self._baseline = ""
+        self._baseline, self._reading_s = "", 0.0
         self._reader, self.exporter, self._starter = (Background(self) for _ in range(3))
         self.runs, self.tabs, self.panel = RunList(), Tabs(), PlotPanel(self._save)
-        self.table, self.details = self.tabs.table, Details(self)
+        self.table = self.tabs.table
         self._name, self._protocol = widgets.Elided("title"), widgets.Elided("muted")
         self.verdict, self.headline = label(role="heading", wrap=True), label(wrap=True)
         self.cautions, self.status = widgets.Elided("warning"), widgets.Elided("muted")
-        self.baseline = named(QComboBox(), "Baseline")
-        self.baseline.setFixedWidth(230)
+        self.baseline = choice_box("Baseline", 24)
         self._again = QMenu()
         exports = QMenu()
         for name, declared in FORMATS.items():
@@ -58,7 +60,6 @@ class ResultsScreen(QWidget):
         self.setFocusProxy(self.runs)
 
         self.runs.changed.connect(self._load)
-        self.details.changed.connect(self._load)
         self.baseline.textActivated.connect(self._choose_baseline)
         self.table.chosen.connect(lambda: self.panel.follow(self.table.current))
         self.tabs.cell_chosen.connect(self._show_details)
@@ -100,6 +101,14 @@ class ResultsScreen(QWidget):
             column(widgets.split("results", (framed(left), 210), (self._pages, 970)), margin=12)
         )
 
+    @cached_property
+    def details(self) -> "Details":
+        from benchdesk.gui.results.details import Details
+
+        details = Details(self)
+        details.changed.connect(self._load)
+        return details
+
     @property
     def plot_view(self) -> "PlotView | None":
         return self.panel.view
@@ -131,21 +140,24 @@ class ResultsScreen(QWidget):
 
     def _choose_baseline(self, title: str) -> None:
         self._baseline = title
-        self._load()
+        self._load(fresh=self._reader.busy)
 
-    def _load(self) -> None:
+    def _load(self, *, fresh: bool = True) -> None:
         if not (paths := self.runs.paths) or not self.isVisible():
             return
-        earlier, baseline = (
-            self.reading.comparison.study.runs if self.reading else [],
-            self._baseline,
-        )
+        study, baseline = self.reading.comparison.study if self.reading else None, self._baseline
 
         def read() -> "Reading":
             from benchdesk.gui.results import reading
 
-            import_module("benchdesk.gui.results.plot_view")  # pyqtgraph takes most of a second
-            return reading.read(paths, baseline, earlier)
+            for slow in ("plot_view", "details"):  # or the event loop would wait for them
+                import_module(f"benchdesk.gui.results.{slow}")
+            if study is not None and not fresh:
+                return reading.read(study, baseline)
+            began, earlier = time.thread_time(), [] if study is None else study.runs
+            found = reading.read(reading.study_of(paths, earlier), baseline)
+            self._reading_s = time.thread_time() - began
+            return found
 
         self._reader.start(read, self._show, self._fail)
 
@@ -180,7 +192,8 @@ class ResultsScreen(QWidget):
         self.tabs.display(reading)
         self.panel.display(reading)
         if live:
-            self._live.start()
+            # Seldom enough that watching a large run takes little from what it measures.
+            self._live.start(max(_LIVE_MS, round(self._reading_s * 1000 * _LIVE_PAUSE)))
 
     def _say(self, reading: "Reading", live: bool) -> None:
         found = reading.found
@@ -221,10 +234,10 @@ class ResultsScreen(QWidget):
 
     def _follow(self, running: Any) -> None:
         """Open the run that has just been started, once it has measured something."""
-        if running.active and running.status and running.status.done:
-            self.open(running.out)
-        elif running.active:
+        if running.active and not (running.status and running.status.done):
             QTimer.singleShot(_LIVE_MS // 4, self, lambda: self._follow(running))
+        elif running.out.exists():
+            self.open(running.out)
 
     def _show_details(self, cell: Cell) -> None:
         self.details.display(cell.run, cell.step)

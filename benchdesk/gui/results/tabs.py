@@ -27,6 +27,7 @@ class Tabs(QTabWidget):
         self._comparison: Comparison | None = None
         self.table, self.ranking = Table("Steps by engines", lines=3), Table("Ranking")
         self.table.setSelectionBehavior(Table.SelectionBehavior.SelectItems)
+        self.table.setShowGrid(True)
         self.notes, self.methods = (
             named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), name)
             for name in ("Notes", "Methods paragraph")

@@ -1,5 +1,7 @@
 """Time against the size of the input."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from benchdesk.results.columns import Array
@@ -25,7 +27,8 @@ def growing(study: Study) -> dict[tuple[str, str], Array]:
 
 def against_size(study: Study, what: str, rows: Array) -> Plot:
     sizes = np.array([study.rows[row].loaded_bytes for row in rows.tolist()], float)
-    axis, beyond = parts.time_axis(study.columns, rows)
+    axis = parts.log_axis("Median wall time", [c.median[rows] for c in study.columns], parts.TIME)
+    axis, beyond = parts.with_failures(axis, any(c.unfinished[rows].any() for c in study.columns))
     series: list[Series] = []
     for column, look in parts.looks(study).items():
         good = (column.solved & column.timed)[rows]
@@ -36,11 +39,17 @@ def against_size(study: Study, what: str, rows: Array) -> Plot:
             fitted = np.exp(level) * ends**slope
             within = (axis.low <= fitted) & (fitted <= axis.high)
             series.append(Series(look, "dashed", ends, fitted).only(within))
-        series += parts.samples(look, column, rows, sizes, beyond)
+        medians = Series(look, "dots", sizes, column.median[rows], column, rows)
+        failed = replace(medians, kind="failures", y=np.full(len(rows), beyond))
+        series += [
+            medians.only(good),
+            replace(medians, kind="doubtful").only(column.timed[rows] & ~good),
+            failed.only(column.unfinished[rows]),
+        ]
     return Plot(
         f"Time against size: {what}",
         parts.log_axis("Size of the loaded files", [sizes], parts.SIZE),
         axis,
         parts.drawn(series),
-        {"dashed": "dashed: power law fitted to the medians (slope 1 is linear growth)"},
+        {"dashed": "dashed: fitted power law (slope 1 is linear growth)"},
     )

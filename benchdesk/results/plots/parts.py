@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from benchdesk.results.columns import Array
-from benchdesk.results.plot import Axis, Look, Series
+from benchdesk.results.plot import FAILED, Axis, Look, Series
 from benchdesk.results.samples import Samples
 from benchdesk.results.study import Study
 from benchdesk.units import format_seconds
@@ -81,7 +81,7 @@ def with_failures(axis: Axis, failures: bool) -> tuple[Axis, float]:
         beyond, high = axis.high * margin**2, axis.high * margin**3
     else:
         beyond, high = axis.high * 1.1, axis.high * 1.15
-    return replace(axis, high=high, ticks=[*axis.ticks, (beyond, "failed")]), beyond
+    return replace(axis, high=high, ticks=[*axis.ticks, (beyond, FAILED)]), beyond
 
 
 def time_axis(columns: Sequence[Samples], rows: Array) -> tuple[Axis, float]:
