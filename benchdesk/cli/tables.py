@@ -48,6 +48,7 @@ def show_table(
 
 def show_comparison(comparison: "Comparison") -> None:
     """The verdict comes last, where it stays in sight."""
+    from benchdesk.answers.verdicts import Verdict
     from benchdesk.export import text
     from benchdesk.results import summary
     from benchdesk.results.findings import findings
@@ -69,7 +70,7 @@ def show_comparison(comparison: "Comparison") -> None:
     for caution in (*found.cautions, *found.differences):
         console.print(f"! {caution}", style="yellow")
     console.print("\n" * any(found[2:]) + found.headline)
-    if any(column.suspect.any() for column in study.columns if column.run is study.run):
+    if study.run.verdict_numbers.max(initial=0) > summary.VERDICTS.index(Verdict.UNCHECKED):
         console.print(f"To see how: benchdesk answers {shlex.quote(str(study.run.path))}")
     for verdict in found.verdicts:
         console.print(verdict, style="bold")

@@ -8,6 +8,8 @@ from benchdesk.results.findings import findings
 from benchdesk.results.summary import protocol
 
 _ONE_PAGE = 45
+_NARROW = 13
+_COMPACT = r"\footnotesize\setlength{\tabcolsep}{3.5pt}"
 _ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "#$%&_{}"}
     | {character: f"{{{character}}}" for character in "[]*"}  # `\\` would take them for its own
@@ -25,15 +27,19 @@ def render(comparison: Comparison, target: Path) -> str:
     study, found = comparison.study, findings(comparison)
     headers = ["Step", "Engine", "Median", "Range", "Against the baseline"]
     width = len(headers) if comparison.pairs else len(headers) - 1
+    lines = list(text.lines(comparison, study.shown.tolist()))
+    # Long names of steps get lines of their own, or the table would be wider than the page.
+    apart = max((len(line.step) for line in lines), default=0) > _NARROW
     body: list[str] = []
-    for line in text.lines(comparison, study.shown.tolist()):
+    for line in lines:
         if line.step and body:
             body.append(r"\midrule" if line.input else r"\addlinespace")
-        if line.input:
-            body.append(rf"\multicolumn{{{width}}}{{@{{}}l}}{{\itshape {_escaped(line.input)}}} \\")
+        for style, title in ((r"\itshape ", line.input), ("", line.step * apart)):
+            if title:
+                body.append(rf"\multicolumn{{{width}}}{{@{{}}l}}{{{style}{_escaped(title)}}} \\*")
         doubt = f"{line.check} answer" if line.check not in ("", "correct", "unchecked") else ""
         median = f"({line.median})" if doubt else line.median
-        cells = (line.step, line.engine, median, line.range, doubt or line.ratio)
+        cells = ("" if apart else line.step, line.engine, median, line.range, doubt or line.ratio)
         body.append(" & ".join(map(_escaped, cells[:width])) + r" \\")
     words = [f"{study.run.name}: wall time of {protocol(study)}.", *found.verdicts]
     words += [found.headline, *found.differences, text.baseline_text(comparison)]
@@ -44,13 +50,13 @@ def render(comparison: Comparison, target: Path) -> str:
         opening = [
             r"% \usepackage{booktabs}",
             r"\begin{table}",
-            r"\centering\footnotesize",
+            rf"\centering{_COMPACT}",
             caption,
         ]
         opening += [r"\smallskip", rf"\begin{{tabular}}{layout}", *head]
         closing = [r"\end{tabular}", r"\end{table}"]
     else:
-        opening = [r"% \usepackage{booktabs,longtable}", r"{\footnotesize"]
+        opening = [r"% \usepackage{booktabs,longtable}", "{" + _COMPACT]
         opening += [rf"\begin{{longtable}}{layout}", caption + r" \\", *head, r"\endfirsthead"]
         opening += [*head, r"\endhead"]
         closing = [r"\end{longtable}}"]

@@ -48,7 +48,7 @@ def figures(cell: Cell) -> dict[str, object]:
         "peak_bytes": peak,
         "added_bytes": added,
         "answer_count": None if cell.is_total else _whole(known(column.answer_count[cell.row])),
-        "verdict": cell.verdict,
+        "verdict": cell.check_text or cell.verdict,
     }
 
 

@@ -153,7 +153,7 @@ class _Drawing:
             return [f"M{x:.1f} {y - 5.5:.1f}v11" for x, y in points]
         if series.kind in MARKS:
             return [_outline(series.look.shape, x, y) for x, y in points]
-        height = 0 if series.kind == "spans" else min(self.plot.bar_height * self.row_height, 14)
+        height = 0 if series.kind == "spans" else min(self.plot.bar_height * self.row_height, 5.5)
         return [
             f"M{start:.1f} {y - height / 2:.1f}H{x:.1f}v{height:.1f}H{start:.1f}z"
             for start, (x, y) in zip(self.across(series.start).tolist(), points, strict=True)

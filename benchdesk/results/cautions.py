@@ -64,6 +64,11 @@ def _of_run(run: Run, *, several: bool) -> Iterator[str]:
             f"The time budget ended {which} before the ratios were known within "
             f"{run.facts['repeat-until'] * 100:g}%. Raise time-budget."
         )
+    if outside := run.facts.get("outside"):
+        yield (
+            f"benchdesk did not start {listed(outside)}, so every launch met the same server "
+            "process. The intervals leave out how one start of it differs from the next."
+        )
     if note := run.facts.get("caution"):
         yield note
 

@@ -41,7 +41,8 @@ def _faults(pair: Pair) -> Iterator[str]:
         if lost[row]:
             yield f"{pair.rows.title(row)}: {now.time_text}, where {theirs.title} finished"
         elif _is_worse(now, before):
-            fault = f"{now.verdict} answer" if now.suspect else "changed answer"
+            unjudged = now.verdict in (Verdict.CORRECT, Verdict.UNCHECKED)
+            fault = "changed answer" if unjudged else f"{now.verdict} answer"
             had = "others" if now.answer_text == before.answer_text else before.answer_text
             change = f"{now.answer_text} where {theirs.title} had {had}"
             yield f"{pair.rows.title(row)}: {fault}, {change}"

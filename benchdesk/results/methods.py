@@ -57,6 +57,8 @@ def _protocol(run: Run, own: list[Samples]) -> Iterator[str]:
     else:
         where = f"{launches:,} launches of each engine, each" if launches > 1 else "one process,"
         yield f"{how} in {where} after {warmups}; the engine was reset before every repetition."
+    if outside := facts.get("outside"):
+        yield f"The server of {_joined(outside)} was started beforehand and never restarted."
     if facts["state"] != "finished":
         yield "The run was not completed, so some steps have fewer measurements."
     if own[1:]:

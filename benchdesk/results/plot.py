@@ -122,7 +122,7 @@ class Plot:
 
     @property
     def bar_height(self) -> float:
-        return 0.66 / self.lanes
+        return 0.42 / self.lanes
 
     def part(self, first: int = 0, count: int = ROWS_ON_A_PAGE) -> "Plot":
         """What is to be drawn: some of its rows, if it has rows, and no point that is hidden."""

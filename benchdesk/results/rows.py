@@ -37,7 +37,7 @@ class Rows(Sequence[ActionRecord]):
             return self.steps[row]
         members = self.members(row)
         first, last = self.steps[members[0]], self.steps[members[-1]]
-        steps = f"{first.step}–{last.step}" if len(members) > 1 else first.step
+        steps = f"{first.step}–{last.step}" if first.step != last.step else first.step
         return last._replace(id=-1, step=steps, task=TOTAL, label="", query="", command="")
 
     def members(self, total: int) -> range:

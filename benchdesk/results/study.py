@@ -6,19 +6,20 @@ from functools import cached_property
 
 import numpy as np
 
+from benchdesk.answers.verdicts import Verdict
 from benchdesk.engines.protocol import Status
 from benchdesk.errors import BenchdeskError, nearest
 from benchdesk.results.columns import Array
 from benchdesk.results.rows import Rows
 from benchdesk.results.run import Run
 from benchdesk.results.samples import Samples
-from benchdesk.results.summary import STATUSES, Cell
+from benchdesk.results.summary import STATUSES, VERDICTS, Cell
 
 
 class Study(Sequence[Cell]):
     """As a sequence, the cells of the steps that were measured, row by row."""
 
-    def __init__(self, runs: Sequence[Run]) -> None:
+    def __init__(self, runs: Sequence[Run], *, cross_check: bool = True) -> None:
         """The first run is the one of interest, and the others are there for comparison."""
         self.runs, self.run = list(runs), runs[0]
         self.rows = Rows(runs)
@@ -31,9 +32,23 @@ class Study(Sequence[Cell]):
         statuses = np.sum([column.statuses[:steps] for column in self.columns], axis=0)
         refused = statuses[:, STATUSES.index(Status.UNSUPPORTED)]
         self.wanted = (refused == 0) | (refused < np.sum(statuses, axis=1))
+        if cross_check and runs[1:]:
+            for column, doubts in [(c, self._contradicted(c)) for c in self.columns]:
+                column.suspect |= self.rows.fold(np.logical_or, doubts)
         for column in self.columns:
             column.add_totals(self.wanted)
         self._tell_apart()
+
+    def _contradicted(self, column: Samples) -> Array:
+        """The steps in which nothing confirms its answer, and another run has a different one."""
+        steps, sort = len(self.rows.steps), (column.run.origin, column.engine.infers)
+        found = np.zeros(steps, bool)
+        for other in self.columns:
+            if other.run is not column.run and (other.run.origin, other.engine.infers) == sort:
+                found |= (
+                    (other.answer != 0) & (other.answer != column.answer) & ~other.suspect[:steps]
+                )
+        return found & (column.verdict[:steps] == VERDICTS.index(Verdict.UNCHECKED))  # type: ignore[no-any-return]
 
     def _tell_apart(self) -> None:
         plain = [column.title for column in self.columns]

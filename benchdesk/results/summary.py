@@ -161,6 +161,8 @@ class Cell:
 
     @property
     def check_text(self) -> str:
+        if self.suspect and self.verdict == Verdict.UNCHECKED:
+            return Verdict.DISPUTED  # by another run
         return self.verdict if self.answer_text or self.suspect else ""
 
     @property

@@ -9,6 +9,7 @@ from benchdesk.results.summary import Cell
 from benchdesk.units import counted
 
 _TELLING = 1.2  # an interval that holds 1 and reaches further than this says next to nothing
+_VAGUE = 10  # the ends of such an interval, if this far apart, are not worth reading
 _MOST_NAMED = 4
 
 
@@ -38,6 +39,8 @@ def ratio_text(ratio: Ratio) -> str:
     """`1.8× faster (1.6 to 2.0)`, with ≈ in front unless the difference is established."""
     factor, direction, span = _factors(ratio)
     sure = ratio.slower or ratio.faster
+    if ratio.low is not None and ratio.high and ratio.low < 1 < ratio.high > _VAGUE * ratio.low:
+        span = "too few to tell"
     return f"{'' if sure else '≈ '}{factor}× {direction}{f' ({span})' if span else ''}"
 
 
@@ -108,7 +111,7 @@ def _obstacle(pair: Pair, total: int, *, brief: bool = False) -> str:
             return f"answers differ in {step}"
         for cell in (Cell(pair.ours, row), Cell(pair.theirs, row)):
             if not cell.column.solved[row] and cell.column.wanted[row]:
-                fault = f"{cell.verdict} answer" if cell.suspect else cell.status
+                fault = f"{cell.check_text} answer" if cell.suspect else cell.status
                 return f"{cell.column.title}, {step}: {fault}"
     return "no time was measured"
 

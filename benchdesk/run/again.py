@@ -3,7 +3,7 @@
 import hashlib
 import json
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,7 +19,7 @@ from benchdesk.run.job import Job, make_job
 _MOST_NAMED = 10
 
 
-def job_from(run: Run, chosen: Sequence[str] = (), baseline: str = "") -> Job:
+def job_from(run: Run, chosen: Sequence[str] = (), changes: Mapping[str, str] | None = None) -> Job:
     """The same steps on the same inputs, by the same engines or by the `chosen` as they are now."""
     if run.origin != "benchdesk":
         raise BenchdeskError(f"{run.path} was imported from {run.origin}, and has no benchmark.")
@@ -28,12 +28,13 @@ def job_from(run: Run, chosen: Sequence[str] = (), baseline: str = "") -> Job:
     benchmark, unread = reader.parse(run.facts["benchmark"], folder / f"{run.path.stem}.ben")
     recorded = {each.name: each for each in run.engines if each.kind != "none"}
     refs = [_ref(benchmark, name, recorded.get(name), bool(chosen)) for name in chosen or recorded]
+    names, baseline = [ref.name for ref in refs], str(run.facts.get("baseline", ""))
     settings = {**benchmark.settings, "name": run.name, "baseline": baseline}
-    if settings.get("reference") not in [ref.name for ref in refs]:
+    if settings.get("reference") not in names:
         settings["reference"] = ""
-    if not baseline and run.facts.get("baseline") in recorded and not chosen:
-        settings["baseline"] = run.facts["baseline"]
-    settings = {name: value for name, value in settings.items() if value}
+    if baseline not in names and not Path(baseline).is_file():
+        settings["baseline"] = ""
+    settings = {name: value for name, value in {**settings, **(changes or {})}.items() if value}
     edited = writer.apply(replace(benchmark, engines=tuple(refs), settings=settings))
     job = make_job(edited, unread)
     problems = [f"{each.message} {each.fix}" for each in job.errors]

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import psutil
 
 from benchdesk import __version__
+from benchdesk.engines.model import Engine
 from benchdesk.engines.protocol import Outcome, Request
 from benchdesk.errors import BenchdeskError
 from benchdesk.inputs.preparer import Preparer, Source
@@ -255,10 +256,17 @@ def _facts(job: Job, memory: int) -> dict[str, object]:
         "machine": machine.describe(),
         "reference": benchmark.get("reference"),
         "baseline": baseline(job),
+        "outside": [each.name for each in job.engines if _is_outside(each)],
         "repeat-until": benchmark.get("repeat-until"),
         "memory_limit_bytes": memory,
         **{name: benchmark.get(name) for name in ("mode", "warmup", "repetitions", "on-timeout")},
     }
+
+
+def _is_outside(engine: Engine) -> bool:
+    """A server that someone else started, so that a launch is only a new connection to it."""
+    addressed = any(engine.values.get(name) for name in ("url", "host", "port"))
+    return addressed and not engine.abilities.serves
 
 
 def _engines(job: Job) -> Iterator[EngineRecord]:

@@ -161,6 +161,13 @@ def test_the_gate_lets_a_repair_through_and_stops_a_break(tmp_path):
     assert "wrong answer" in line
 
 
+def test_an_answer_that_another_run_contradicts_earns_no_rank_unless_it_is_confirmed(tmp_path):
+    old, new = made(tmp_path, lambda *_: 1), made(tmp_path, lambda *_: (0.1, "false"), "c")
+    ranked, _ = standings(compared(new, old).study)
+    assert [(each.rank, each.suspect) for each in ranked if each.column.run is new] == [(None, 1)]
+    assert all(each.rank for each in ranked if each.column.run is old)
+
+
 def test_a_gate_that_has_nothing_to_go_by_does_not_pass(tmp_path):
     whole = made(tmp_path, lambda *_: 1, "a")
     for runs, cause in (

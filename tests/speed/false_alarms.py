@@ -31,9 +31,10 @@ SLOWER = {
     "until 5%, drift and spikes": ({"repeat_until": "5%", "drift": 0.05, "spikes": 0.05}, 0.9),
     "until 3%": ({"repeat_until": "3%"}, 0.9),
 }
+STORE = [{"load": GARDENS / "garden-5.ttl"}, {"query": QUERIES}]
 REAL = {
-    "oxigraph": (100, [{"load": GARDENS / "garden-5.ttl"}, {"query": QUERIES}]),
-    "hermit": (20, [{"load": GARDENS / "garden-1.ttl"}, "classify"]),
+    "oxigraph": [(100, STORE, {}), (60, STORE, {"repetitions": 20, "launches": 10})],
+    "hermit": [(20, [{"load": GARDENS / "garden-1.ttl"}, "classify"], {})],
 }
 
 
@@ -62,10 +63,12 @@ def simulations():
 
 
 def against_itself(name, folder):
-    trials, steps = REAL[name]
     twins = [name, {"name": "twin", "preset": name}]
-    runs = (run(folder, twins, steps, warmup=1, repetitions=5) for _ in range(trials))
-    yield row(f"Real: {name} against itself", [called_different(compared(r)) for r in runs], 0.05)
+    for trials, steps, settings in REAL[name]:
+        settings = {"warmup": 1, "repetitions": 5} | settings
+        runs = (run(folder, twins, steps, **settings) for _ in range(trials))
+        what = f"Real: {name} against itself, {settings['repetitions']} repetitions"
+        yield row(what, [called_different(compared(each)) for each in runs], most=0.05)
 
 
 if __name__ == "__main__":

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 _LIVE_MS = 1000
 _LIVE_PAUSE = 20  # times what a reading costs
 _MOST_VERDICTS = 3
+_PRECISION = "5%"
 
 
 class ResultsScreen(QWidget):
@@ -211,19 +212,27 @@ class ResultsScreen(QWidget):
     def _offer_runs(self, reading: "Reading", live: bool) -> None:
         self._again_button.setEnabled(not live and reading.run.origin == "benchdesk")
         self._again.clear()
-        offer(self._again, "As it was", self._run_again, [])
+        offer(self._again, "As it was", self._run_again, [], {})
+        precise = f"Until the ratios are known within {_PRECISION}"
+        offer(self._again, precise, self._run_again, [], {"repeat-until": _PRECISION})
         for engine in (each for each in reading.run.engines if each.kind != "none"):
             title = f"Only {engine.name}, with this run as the baseline"
-            offer(self._again, title, self._run_again, [engine.name])
+            offer(
+                self._again,
+                title,
+                self._run_again,
+                [engine.name],
+                {"baseline": str(reading.run.path)},
+            )
 
-    def _run_again(self, engines: list[str]) -> None:
+    def _run_again(self, engines: list[str], settings: dict[str, str]) -> None:
         assert self.reading is not None
         run, window = self.reading.run, self.window()
 
         def prepare() -> "Job":
             from benchdesk.run.again import job_from
 
-            return job_from(run, engines, str(run.path) if engines else "")
+            return job_from(run, engines, settings)
 
         def start(job: "Job", window: Any = window) -> None:
             if window.launcher.may_run(job, foreign=True):

@@ -19,7 +19,7 @@ _CAUTION = "evOWLuator's times are those that each reasoner printed, and not mea
 
 def read(source: Path, rows: list[Row], task: str) -> Imported:
     (place, header), folder = rows[0], source.absolute().parent.name
-    keys = [name for name in header if name and ":" not in name]
+    keys = [name for key in (*KEYS, "request", "input") for name in header if name.lower() == key]
     task = "matchmaking" if keys[1:] else task or folder.partition("_")[0]
     if task not in TASKS:
         raise BenchdeskError(

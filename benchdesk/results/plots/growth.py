@@ -30,7 +30,7 @@ def against_size(study: Study, what: str, rows: Array) -> Plot:
     axis = parts.log_axis("Median wall time", [c.median[rows] for c in study.columns], parts.TIME)
     axis, beyond = parts.with_failures(axis, any(c.unfinished[rows].any() for c in study.columns))
     series: list[Series] = []
-    for column, look in parts.looks(study).items():
+    for column, look in parts.looks(study, by_step=rows[0] < len(study.rows.steps)).items():
         good = (column.solved & column.timed)[rows]
         if len(set(sizes[good])) >= _LEAST_SIZES:
             slope, level = np.polyfit(np.log(sizes[good]), np.log(column.median[rows][good]), 1)

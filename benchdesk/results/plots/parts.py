@@ -108,8 +108,17 @@ def row_names(study: Study, rows: Array, *, plain: bool = False) -> list[str]:
     return names
 
 
-def looks(study: Study) -> dict[Samples, Look]:
-    return {column: Look(column.title, style) for style, column in enumerate(study.columns)}
+def looks(study: Study, *, by_step: bool = False) -> dict[Samples, Look]:
+    """Where steps are shown apart, a figure must say which engine has no load of its own."""
+    loads = np.flatnonzero((study.rows.tasks == "load") & by_step)
+    return {
+        column: Look(
+            column.title
+            + " (times include loading)" * bool((column.finished & ~column.timed)[loads].any()),
+            style,
+        )
+        for style, column in enumerate(study.columns)
+    }
 
 
 def lane(study: Study, look: Look, rows: int) -> Array:

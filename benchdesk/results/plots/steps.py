@@ -16,7 +16,7 @@ _ASKING = ("query", "instances", "satisfiable", "entails")
 def per_step(study: Study, rows: Array) -> Plot:
     axis, beyond = parts.time_axis(study.columns, rows)
     series: list[Series] = []
-    for column, look in parts.looks(study).items():
+    for column, look in parts.looks(study, by_step=True).items():
         places = parts.lane(study, look, len(rows))
         spread = 0.35 / len(study.columns)
         series += map(parts.turned, parts.samples(look, column, rows, places, beyond, spread))
@@ -49,7 +49,7 @@ def before_and_after(study: Study, pairs: Array) -> Plot:
     axis = parts.log_axis("Median wall time", [c.median[pairs] for c in study.columns], parts.TIME)
     axis, beyond = parts.with_failures(axis, any(c.unfinished[pairs].any() for c in study.columns))
     series: list[Series] = []
-    for column, look in parts.looks(study).items():
+    for column, look in parts.looks(study, by_step=True).items():
         places = parts.lane(study, look, len(pairs))
         first, second = (np.where(column.unfinished[r], beyond, column.median[r]) for r in pairs.T)
         ends = Series(look, "dots", second, places, column, after)
@@ -84,7 +84,7 @@ def stacked(study: Study, totals: Array) -> Plot:
     )
     axis, beyond = parts.with_failures(axis, any(c.unfinished[totals].any() for c in study.columns))
     series: list[Series] = []
-    for column, look in parts.looks(study).items():
+    for column, look in parts.looks(study, by_step=True).items():
         places, whole = parts.lane(study, look, len(totals)), column.median[totals]
         steps = np.nan_to_num(column.median[: len(rows.steps)])
         loads = rows.fold(np.add, steps * (rows.tasks == "load"))[totals]

@@ -74,7 +74,7 @@ def _related(study: Study) -> list[Run]:
 
 
 def history(study: Study, row: int) -> Plot:
-    title, wide = study.rows.title(row), Study(_related(study))
+    title, wide = study.rows.title(row), Study(_related(study), cross_check=False)
     column = next((c for c in study.columns if c.measured[row]), study.columns[0])
     step = row if row < len(study.rows.steps) else study.rows.members(row)[0]
     same = int(wide.rows.of_action[study.runs.index(column.run)][column.actions[step]])
