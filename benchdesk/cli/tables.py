@@ -63,7 +63,7 @@ def show_comparison(comparison: "Comparison") -> None:
     console.print(text.baseline_text(comparison) + "\n" * bool(comparison.pairs), style="dim")
     if study.columns[1:] and len(study.rows.totals) > 1:
         headers, *ranked = text.ranking(study)
-        show_table(headers, ranked, numbers=headers[2:])
+        show_table(headers, ranked, numbers=headers[2:5])
         console.print()
     for note in found.notes:
         console.print(f"· {note}")

@@ -68,9 +68,9 @@ def lines(comparison: Comparison, rows: Iterable[int], *, versions: bool = True)
 def ranking(study: Study) -> list[list[str]]:
     """With its headers first."""
     ranked, common = standings(study)
-    mean = f"Geometric mean of the {counted(common, study.unit)} that all solved"
+    mean = f"Geometric mean ({counted(common, study.unit)})"
     return [
-        ["Rank", "Engine", "Solved", "Did not finish", "Answer in doubt", mean],
+        ["Rank", "Engine", "Solved", "Failed", "In doubt", mean],
         *(
             [
                 str(each.rank or "–"),

@@ -24,7 +24,10 @@ _BUSY_SHARE = 0.25  # of the machine's cores
 
 def cautions(comparison: Comparison) -> list[str]:
     study, pairs = comparison.study, comparison.pairs.values()
-    found = [text for run in study.runs for text in _of_run(run, several=bool(study.runs[1:]))]
+    names = {
+        run: f"the run [{study.marks[run]}]" if study.runs[1:] else "the run" for run in study.runs
+    }
+    found = list(dict.fromkeys(text for run in names for text in _of_run(run, names[run])))
     own = [column for column in study.columns if column.run.origin == "benchdesk"]
     if gains := [f"{c.title} by {gain:.0%}" for c in own if (gain := warming(c))]:
         found.append(
@@ -51,8 +54,7 @@ def cautions(comparison: Comparison) -> list[str]:
     return found
 
 
-def _of_run(run: Run, *, several: bool) -> Iterator[str]:
-    which = f"the run of {run.when}" if several else "the run"
+def _of_run(run: Run, which: str) -> Iterator[str]:
     busy, cores = run.facts.get("other_load", 0), run.facts["machine"].get("cores") or 1
     if busy >= _BUSY_SHARE * cores:
         yield (
@@ -111,13 +113,15 @@ def messages(study: Study) -> list[str]:
             )
         steps: dict[str, list[int]] = {}
         for row, texts in column.messages.items():
-            # That of a timed load only counts axioms, and the cause of a skip has its own.
+            # That of a timed load only counts axioms. A skip needs none if its cause is in sight.
             if study.rows.tasks[row] != "load" or not column.timed[row]:
-                for text in (each for each in texts if texts[each] != Status.SKIPPED):
-                    steps.setdefault(text, []).append(row)
+                explained = column.failed[study.rows.totals[study.rows.sequence[row]]]
+                for text, status in texts.items():
+                    if not (explained and status == Status.SKIPPED):
+                        steps.setdefault(text, []).append(row)
         for text, rows in steps.items():
             more = f" and {len(rows) - 1:,} more" * (len(rows) > 1)
-            key = (not column.failed[rows[0]], f"{study.rows.title(rows[0])}{more}: {text}")
+            key = (not column.unfinished[rows[0]], f"{study.rows.title(rows[0])}{more}: {text}")
             said.setdefault(key, []).append(column.title)
     ordered = sorted(said, key=lambda key: key[0])
     return [*changing, *(f"{listed(said[key])}, {key[1]}" for key in ordered)]

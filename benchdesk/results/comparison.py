@@ -175,10 +175,9 @@ class Comparison:
     @property
     def choices(self) -> dict[str, Baseline]:
         """Every baseline that the user may pick, by a title."""
-        runs = self.study.runs if self.study.runs[1:] else []
-        return {column.title: column for column in self.study.columns} | {
-            f"Each engine in run {number} ({run.when})": run for number, run in enumerate(runs, 1)
-        }
+        study = self.study
+        runs = {f"The run [{study.marks[run]}]": run for run in study.runs if study.runs[1:]}
+        return {column.title: column for column in study.columns} | runs
 
     def noteworthy(self, most: int) -> list[int]:
         """The rows of the table or, of too many, first those that need attention."""

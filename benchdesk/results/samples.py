@@ -115,7 +115,7 @@ class Samples:
         """The repetitions in which no step meets the process that it met in the one before."""
         if self.engine.one_shot:
             return np.arange(self._shape[1])
-        launch = self._field("launch")
+        launch = np.where(self._whole[: self._shape[0]], self._field("launch"), np.nan)
         return np.flatnonzero([True, *~(launch[:, 1:] == launch[:, :-1]).any(axis=0)])
 
     @cached_property

@@ -15,6 +15,8 @@ from benchdesk.results.run import Run
 from benchdesk.results.samples import Samples
 from benchdesk.results.summary import STATUSES, VERDICTS, Cell
 
+_SHORT_NAME = 16
+
 
 class Study(Sequence[Cell]):
     """As a sequence, the cells of the steps that were measured, row by row."""
@@ -51,16 +53,23 @@ class Study(Sequence[Cell]):
         return found & (column.verdict[:steps] == VERDICTS.index(Verdict.UNCHECKED))  # type: ignore[no-any-return]
 
     def _tell_apart(self) -> None:
-        plain = [column.title for column in self.columns]
-        for mark in (
-            lambda run: run.when,
-            lambda run: run.path.stem,
-            lambda run: f"run {self.runs.index(run) + 1}",
-        ):
-            taken = Counter(column.title for column in self.columns)
-            for column, title in zip(self.columns, plain, strict=True):
-                if taken[column.title] > 1:
-                    column.title = f"{title} [{mark(column.run)}]"
+        taken = Counter(column.title for column in self.columns)
+        for column in self.columns:
+            if taken[column.title] > 1:
+                column.title += f" [{self.marks[column.run]}]"
+
+    @cached_property
+    def marks(self) -> dict[Run, str]:
+        """The shortest that tells the runs apart: file names, days, times, or else numbers."""
+        times = [str(run.facts["started"]).replace("T", " ") for run in self.runs]
+        one_day = len({time[:10] for time in times}) == 1
+        candidates = (
+            [run.path.stem for run in self.runs if len(run.path.stem) <= _SHORT_NAME],
+            *([time[11 * one_day : end] for time in times] for end in (10, 16, 19)),
+            [f"run {number}" for number in range(1, len(times) + 1)],
+        )
+        distinct = next(each for each in candidates if len(set(each) - {""}) == len(times))
+        return dict(zip(self.runs, distinct, strict=True))
 
     @cached_property
     def _cells(self) -> Array:

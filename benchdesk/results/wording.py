@@ -25,8 +25,9 @@ def _factors(ratio: Ratio) -> tuple[str, str, str]:
     if ratio.low is None or ratio.high is None:
         return f"{factor:,.{digits}f}", direction, ""
     low, high = sorted(min(max(end, 1e-12), 1e12) ** power for end in (ratio.low, ratio.high))
-    # One digit more where the ends would look alike, or an end that is clear of 1 would not.
-    digits += high - low < 2 * 10.0**-digits or 1 < low < 1 + 0.5 * 10.0**-digits
+    # More digits where the ends would look alike, or an end that is clear of 1 would not.
+    while digits < 3 and (high - low < 2 * 10.0**-digits or 1 < low < 1 + 0.5 * 10.0**-digits):
+        digits += 1
     first = f"{low:,.{digits}f}" if low >= 1 else f"{low:.2f}" if low >= 0.01 else "0"
     if high > 3 * factor:
         last = f"{high:,.{high < 10:d}f}" if high < 1000 * factor else "far more"

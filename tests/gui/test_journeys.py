@@ -25,6 +25,7 @@ def test_one_click_runs_the_example_to_a_plot_and_a_table(user):
     highlighted = set()
     user.click("Run the example")
     user.window.running.progressed.connect(lambda: highlighted.add(user.view.painter.status))
+    user.wait(lambda: "results" in user.window.screens, 240)
     results = user.results()
     assert results.isVisible()
     assert results.headline.text() == "The engines agree on every answer."

@@ -102,8 +102,8 @@ def test_ticked_runs_are_compared_with_the_oldest(open_window, home):
     assert not screen.verdict.isVisible()
     screen.runs.setFocus()
     user.press("Space", "Down", "Space")
-    assert at_rest(user).verdict.text().startswith("a [2030-01-02 00:00] is ")
-    assert "× slower than a [2030-01-01 00:00]" in screen.verdict.text()
+    assert at_rest(user).verdict.text().startswith("a [2] is ")
+    assert "× slower than a [1]" in screen.verdict.text()
     assert "did not take turns" in screen.cautions.text()
 
 

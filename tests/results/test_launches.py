@@ -50,6 +50,14 @@ def test_repeat_until_ends_at_the_precision_or_the_budget(tmp_path, until, budge
     assert ending == "budget" or done.facts["repetitions"] >= 8
 
 
+def test_the_summary_says_why_an_engine_that_failed_in_its_warm_up_was_skipped(tmp_path, capsys):
+    lost = {"name": "lost", "preset": "hermit", "jars": "nowhere.jar"}
+    assert call("run", benchmark(tmp_path, ["oxigraph", lost], [{"load": SEEDLING}], warmup=1)) == 0
+    shown = capsys.readouterr().out
+    assert "nowhere.jar" in shown
+    assert "lost has no overall ratio to oxigraph" in shown
+
+
 def test_the_gate_exits_with_1_for_a_slower_program_and_0_for_a_faster(tmp_path, capsys):
     quick, slow = tmp_path / "quick.benrun", tmp_path / "slow.benrun"
     for path, seconds in ((quick, 0.01), (slow, 0.2)):

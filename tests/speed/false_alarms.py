@@ -33,7 +33,7 @@ SLOWER = {
 }
 STORE = [{"load": GARDENS / "garden-5.ttl"}, {"query": QUERIES}]
 REAL = {
-    "oxigraph": [(100, STORE, {}), (60, STORE, {"repetitions": 20, "launches": 10})],
+    "oxigraph": [(100, STORE, {}), (200, STORE, {"repetitions": 20, "launches": 10})],
     "hermit": [(20, [{"load": GARDENS / "garden-1.ttl"}, "classify"], {})],
 }
 

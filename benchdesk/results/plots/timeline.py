@@ -94,7 +94,7 @@ def history(study: Study, row: int) -> Plot:
         for x, each in own.items():
             series += parts.samples(look, each, rows, np.array([x]), beyond)
     foreign = [run.facts["machine"] != study.run.facts["machine"] for run in runs]
-    ticks = [(float(n), run.when[5:] + "*" * foreign[n]) for n, run in enumerate(runs)]
+    ticks = [(float(n), wide.marks[run] + "*" * foreign[n]) for n, run in enumerate(runs)]
     remarks = ["* on another machine"] * any(foreign)
     if left := len(wide.runs) - len(alike):
         remarks.append(f"{left} with other inputs left out")
