@@ -7,7 +7,6 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -51,14 +50,21 @@ class Turn(NamedTuple):
     engine: int
 
 
-def schedule(warmups: int, repetitions: int, sequences: int, engines: int) -> Iterator[Turn]:
-    """Engines alternate, and take it in turns to go first, so that drift favours none."""
+def schedule(
+    warmups: int, repetitions: int, sequences: int, engines: int, launch: int = 0, done: int = 0
+) -> Iterator[Turn]:
+    """One launch, after `done` repetitions. Engines alternate, so that drift favours none.
+
+    They take it in turns to go first. Each launch begins with another, since an engine that follows
+    itself finds the processor's caches warm, and that must not always be the same one.
+    """
     for number in range(warmups + repetitions):
         warmup = number < warmups
-        repetition = number + 1 - (0 if warmup else warmups)
+        repetition = number + 1 + (0 if warmup else done - warmups)
         for sequence in range(sequences):
             for place in range(engines):
-                yield Turn(warmup, repetition, sequence, (place + number + sequence) % engines)
+                engine = (place + number + sequence + launch) % engines
+                yield Turn(warmup, repetition, sequence, engine)
 
 
 def run(
@@ -125,29 +131,24 @@ class _Runner:
         return state
 
     def _go(self) -> None:
-        warmups = self._job.benchmark.get("warmup")
+        warmups, done = self._job.benchmark.get("warmup"), 0
         shape = len(self._job.sequences), len(self._lanes)
-        turns = schedule(warmups, MAX_MEASUREMENTS, *shape)
-        for number, repetitions in enumerate(self._launches):
+        for launch, repetitions in enumerate(self._launches):
             self._total = self._per_round * (warmups + self._launches.repetitions)
-            if number:
-                self._relaunch(number, schedule(warmups, 0, *shape))
-            for turn in islice(
-                turns, (repetitions + (0 if number else warmups)) * math.prod(shape)
-            ):
-                self._take(turn)
+            for lane in self._lanes:  # all together, so that their launches can be paired
+                lane.relaunch()
+            for turn in schedule(warmups, repetitions, *shape, launch, done):
+                if launch and turn.warmup:
+                    self._warm_up(turn, launch)
+                else:
+                    self._take(turn)
                 self._load.look()
+            done += repetitions
 
-    def _relaunch(self, number: int, warmups: Iterable[Turn]) -> None:
-        """All engines together, so that the launches of one can be paired with another's."""
-        for lane in self._lanes:
-            lane.relaunch()
-        for turn in warmups:
-            turn = turn._replace(engine=(turn.engine + number) % len(self._lanes))
-            text = f"Launch {number + 1} · {self._job.engines[turn.engine].name} · warming up"
-            self._report(Progress(self._done, self._total, text))
-            sequence = self._job.sequences[turn.sequence]
-            self._lanes[turn.engine].warm_up(sequence, self._prepared(turn))
+    def _warm_up(self, turn: Turn, launch: int) -> None:
+        text = f"Launch {launch + 1} · {self._job.engines[turn.engine].name} · warming up"
+        self._report(Progress(self._done, self._total, text))
+        self._lanes[turn.engine].warm_up(self._job.sequences[turn.sequence], self._prepared(turn))
 
     def _take(self, turn: Turn) -> None:
         lane, engine = self._lanes[turn.engine], self._job.engines[turn.engine]

@@ -3,7 +3,6 @@
 import math
 import random
 import uuid
-from itertools import islice
 from pathlib import Path
 
 from benchdesk.plan.model import Benchmark
@@ -141,11 +140,10 @@ def simulated(
         return Run(Path(), FACTS, engines(names), rows, Measurements(packs, []), [], [])
 
     benchmark = Benchmark({key.replace("_", "-"): str(value) for key, value in settings.items()})
-    turns = schedule(0, 10**6, inputs, len(names))
     for launch, repetitions in enumerate(Launches(benchmark, read, 10**6, lambda: sum(clock))):
         levels = [chance.gauss(0, luck) + math.log(slowdown) * (n == 1) for n in range(len(names))]
         found = []
-        for turn in islice(turns, repetitions * rounds):
+        for turn in schedule(0, repetitions, inputs, len(names), launch, sum(clock)):
             pace += drift / rounds + chance.gauss(0, drift / math.sqrt(rounds))
             for action in range(turn.sequence * steps, (turn.sequence + 1) * steps):
                 time = math.exp(levels[turn.engine] + pace + chance.gauss(0, noise))

@@ -2,6 +2,7 @@
 
 import shutil
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 
@@ -9,6 +10,7 @@ from benchdesk.cli.main import main
 from benchdesk.engines import catalogue
 from benchdesk.plan.model import EngineRef
 from benchdesk.results.run import open_run
+from benchdesk.run.runner import schedule
 from tests.stand_in import python
 from tests.support import SEEDLING, benchmark, run, write
 
@@ -50,12 +52,31 @@ def test_repeat_until_ends_at_the_precision_or_the_budget(tmp_path, until, budge
     assert ending == "budget" or done.facts["repetitions"] >= 8
 
 
-def test_the_summary_says_why_an_engine_that_failed_in_its_warm_up_was_skipped(tmp_path, capsys):
-    lost = {"name": "lost", "preset": "hermit", "jars": "nowhere.jar"}
-    assert call("run", benchmark(tmp_path, ["oxigraph", lost], [{"load": SEEDLING}], warmup=1)) == 0
+def test_the_summary_says_why_an_engine_that_failed_in_its_warm_up_was_skipped(
+    tmp_path, stand_in, capsys
+):
+    lost = stand_in("lost", python="/bin/false")
+    assert (
+        call("run", benchmark(tmp_path, ["oxigraph", lost], [{"update": "CLEAR ALL"}], warmup=1))
+        == 0
+    )
     shown = capsys.readouterr().out
-    assert "nowhere.jar" in shown
+    assert "lost did not start" in shown
     assert "lost has no overall ratio to oxigraph" in shown
+
+
+@pytest.mark.parametrize(
+    ("warmups", "each", "engines"), [(1, 2, 2), (2, 1, 2), (1, 3, 2), (1, 2, 3)]
+)
+def test_over_the_launches_no_engine_has_a_better_neighbour(warmups, each, engines):
+    after = Counter()
+    for launch in range(engines):
+        turns = list(schedule(warmups, each, 1, engines, launch))
+        after.update(
+            (b.engine, (a.engine - b.engine) % engines) for a, b in pairwise(turns) if not b.warmup
+        )
+    for (_, distance), count in after.items():
+        assert [after[engine, distance] for engine in range(engines)] == [count] * engines
 
 
 def test_the_gate_exits_with_1_for_a_slower_program_and_0_for_a_faster(tmp_path, capsys):
