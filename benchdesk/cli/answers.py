@@ -64,7 +64,10 @@ def _list(questions: list[Question], listed: list[tuple[Question, Difference]]) 
         question.read_labels(threading.Event())
         print(f"Step {question.action.step}, {question.action.what} {question.action.input}")
         for side in question.sides.values():
-            print(f"  {side.title}: {question.describe(side)}")
+            print(
+                f"  {side.title}: {question.describe(side)}",
+                *[f"({side.known_as})"] * bool(side.known_as and side.engines),
+            )
         if question.known and not question.known.answer:
             print(f"  {question.known.origin}: {question.known.size}")
         for name in question.unsteady:

@@ -142,8 +142,8 @@ class Document(QObject):
         file = self._read(path.absolute())
         self._begin(file.text, file.path, file)
 
-    def recover(self) -> bool:
-        if draft := self._recovery.adopt():
+    def recover(self, of: Path | None = None) -> bool:
+        if draft := self._recovery.adopt(of):
             path = Path(draft.path)
             file = None if draft.on_disk is None else _File(path, draft.on_disk)
             self._begin(draft.text, path, file, modified=True)

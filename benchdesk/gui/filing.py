@@ -43,7 +43,21 @@ class Filing:
         return self.may_discard() and self._attempt(lambda: self._document.new(pattern))
 
     def open(self, path: Path) -> bool:
-        return self.may_discard() and self._attempt(lambda: self._document.open(path))
+        if not self.may_discard():
+            return False
+        return self.recover(path) or self._attempt(lambda: self._document.open(path))
+
+    def recover(self, of: Path | None = None) -> bool:
+        """Bring back work that was not saved when benchdesk was killed."""
+        if not self._document.recover(of):
+            return False
+        choices: dict[str, Callable[[], object]] = {"Keep it": lambda: None}
+        if self._document.path:
+            choices["Go back to the saved file"] = lambda: self._attempt(self._document.reload)
+        self._banner.announce(
+            "This work was not saved when benchdesk last ended, and is back.", choices
+        )
+        return True
 
     def save(self) -> bool:
         self._document.flush.emit()

@@ -33,14 +33,15 @@ class Recovery:
                 self._lock.tryLock(0)
             write_text(self._file, json.dumps(draft._asdict()))
 
-    def adopt(self) -> Draft | None:
-        """Take over the newest draft of a window that is gone."""
+    def adopt(self, of: Path | None = None) -> Draft | None:
+        """Take over the newest draft, or the newest `of` a file, of a window that is gone."""
         files = sorted(home("recovery").glob("[!.]*.json"), key=lambda file: -file.stat().st_mtime)
         for file in files:
             lock = _lock(file)
             with contextlib.suppress(OSError, ValueError, TypeError):
-                if lock.tryLock(0):
-                    draft = Draft(**json.loads(file.read_bytes()))
+                draft = Draft(**json.loads(file.read_bytes()))
+                if (of is None or Path(draft.path).resolve() == of.resolve()) and lock.tryLock(0):
+                    self.close()
                     self._file, self._lock = file, lock
                     return draft
         return None

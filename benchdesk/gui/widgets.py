@@ -149,7 +149,7 @@ def offer(menu: QMenu, text: str, chosen: Callable[..., object], *arguments: obj
 def button(
     text: str, clicked: Callable[[], object] | QMenu, icon: str = "", *, primary: bool = False
 ) -> QPushButton:
-    made = QPushButton(text, autoDefault=False)
+    made = QPushButton(text, autoDefault=True)  # so that Enter presses it
     made.setProperty("role", "primary" if primary else "")
     if icon:
         theme.set_icon(made, icon, "on_accent" if primary else "text")

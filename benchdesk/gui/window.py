@@ -78,12 +78,8 @@ class Window(QMainWindow):
             self.restoreGeometry(geometry)
 
     def begin(self, file: Path | None) -> None:
-        recovered = (file is None or file.suffix == ".benrun") and self.document.recover()
-        if not recovered:
-            self.document.new()
-        self.go_to("design" if recovered else "home")
-        if recovered:
-            self.banner.announce("This work was not saved when benchdesk last ended, and is back.")
+        self.document.new()
+        self.go_to("design" if file is None and self.filing.recover() else "home")
         if file:
             self.open(file)
         QTimer.singleShot(100, self, lambda: self._screen("design"))  # while the user looks around

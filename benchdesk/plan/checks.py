@@ -26,7 +26,7 @@ def check(benchmark: Benchmark, *, holding: bool = False) -> Expansion:
     With `holding`, the engines have data of their own, so a benchmark need not load any.
     """
     problems = [
-        Problem(benchmark.line(name), message, fix)
+        Problem(benchmark.line(name), message, fix, remedy=_setting_remedy(name))
         for name, message, fix in value_problems(benchmark.settings, SETTINGS, "steps", "engines")
     ]
     faulty = set()
@@ -43,12 +43,26 @@ def check(benchmark: Benchmark, *, holding: bool = False) -> Expansion:
         for number, line in enumerate(benchmark.text.split("\n"), 1)
         if PASSWORD.search(line)
     ]
+    problems += _forgotten(benchmark.steps)
     expansion = expand(benchmark, frozenset(faulty))
     expansion.problems += problems
     if not expansion.sequences and not any(problem.error for problem in expansion.problems):
         line = benchmark.line("steps")
         expansion.problems.append(Problem(line, "There is nothing to time.", "Add a load step."))
     return expansion
+
+
+def _setting_remedy(name: str) -> Remedy:
+    meant = None if name in SETTINGS else nearest(name, SETTINGS)
+
+    def cure(benchmark: Benchmark) -> Benchmark:
+        pairs = (
+            (meant if key == name else key, value) for key, value in benchmark.settings.items()
+        )
+        return replace(benchmark, settings={key: value for key, value in pairs if key})
+
+    plain = "Use the default" if name in SETTINGS else f"Remove '{name}'"
+    return Remedy(f"Change to {meant}" if meant else plain, whole=cure)
 
 
 def value_problems(
@@ -136,6 +150,23 @@ def _order_problems(steps: tuple[Step, ...]) -> list[Problem]:
 
     visit(steps, (), "")
     return list(problems)
+
+
+def _forgotten(steps: tuple[Step, ...], above: StepPath = ()) -> Iterator[Problem]:
+    """Loads, such as that of a schema, which the loop right after them resets unused."""
+    unused: list[tuple[StepPath, Step]] = []
+    for index, step in enumerate(steps):
+        path = (*above, index)
+        if step.disabled:
+            continue
+        first = next((n for n, each in enumerate(step.steps) if not each.disabled), None)
+        if first is not None and step.steps[first].kind == "reset":
+            remedy = Remedy("Move it into the loop", before=(*path, first + 1))
+            message = "The loop below starts fresh, so this is forgotten before anything uses it."
+            for place, load in unused:
+                yield Problem(load.line, message, "Move it into the loop.", place, False, remedy)
+        unused = [*unused, (path, step)] if step.kind == "load" else []
+        yield from _forgotten(step.steps, path)
 
 
 def _piles_up(loop: Step, variable: str) -> bool:

@@ -173,7 +173,7 @@ def cure(steps: Steps, problem: Problem) -> Edit:
     remedy, path = problem.remedy, problem.path
     assert remedy is not None and path is not None
     if remedy.step is None:
-        return delete(steps, [path])
+        return move(steps, [path], remedy.before) if remedy.before else delete(steps, [path])
     if remedy.before:
         return insert(steps, remedy.before, [remedy.step])
     return put(steps, path, remedy.step)
@@ -211,15 +211,9 @@ def step_for(path: Path, entry: str) -> Step:
 def append_with_needs(steps: Steps, needs: Sequence[Step], step: Step) -> Edit:
     """Add `step` at the end, after whatever of `needs` the last steps have not done already."""
     start = max((n + 1 for n, each in enumerate(steps) if each.kind == "reset"), default=0)
-    done = [each for each in steps[start:] if builds_state(each)]
-    wanted = [each for each in needs if builds_state(each)]
-    new = wanted[len(done) :] if wanted[: len(done)] == done else [Step("reset"), *wanted]
+    done = steps[start:]
+    new = needs[len(done) :] if tuple(needs[: len(done)]) == done else [Step("reset"), *needs]
     return insert(steps, (len(steps),), [*new, step])
-
-
-def builds_state(step: Step) -> bool:
-    """As opposed to asking about the state."""
-    return step.kind not in ("query", "instances", "satisfiable", "entails") and not step.disabled
 
 
 def to_text(steps: Sequence[Step]) -> str:

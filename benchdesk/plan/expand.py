@@ -95,9 +95,13 @@ def loop_rows(step: Step, folder: Path, scope: Mapping[str, str]) -> files.Pairi
         return files.Pairing([(file, None) for file in data], by_name=False)
     by = step.get("pair-by")
     # Whoever writes two lists out in full has paired them already.
-    if by == "auto" and _is_list(entries) and _is_list(query_entries):
+    if by == "auto" and _are_lists(step):
         by = "order"
     return files.pair(data, files.find(query_entries, folder), by)
+
+
+def _are_lists(loop: Step) -> bool:
+    return _is_list(loop.get("for-each")) and _is_list(loop.get("queries"))
 
 
 def _is_list(entries: list[str]) -> bool:
@@ -191,7 +195,19 @@ class _Unroller:
 
     def _report_unmatched(self, step: Step, path: StepPath, pairing: files.Pairing) -> None:
         alone = [file.name for row in pairing.rows if not all(row) for file in row if file]
+        guessed = not pairing.by_name and step.get("pair-by") == "auto" and not _are_lists(step)
         if not alone:
+            if guessed and pairing.rows[1:]:
+                data, query = (file.name for file in pairing.rows[0] if file)
+                message = (
+                    f"The names do not match, so files are paired by order: {data} with {query}."
+                )
+                remedy = Remedy(
+                    "That is right", replace(step, values={**step.values, "pair-by": "order"})
+                )
+                self._report(
+                    Problem(step.line, message, "If so, write pair-by: order.", path, False, remedy)
+                )
             return
         message = f"No partner for {', '.join(alone[:5])}{', …' if alone[5:] else ''}."
         # Order cannot tell which file is the odd one out, so any pair might be wrong.

@@ -110,8 +110,11 @@ class Pairing:
 def pair(data: Sequence[Path], queries: Sequence[Path], by: str) -> Pairing:
     """Give each data file its query file: `by` name, order, or auto for whichever fits."""
     if by != "order":
+        names = {stem(path).casefold() for path in data}
         keys: list[Callable[[Path], object]] = [
             lambda path: stem(path).casefold(),
+            # pizza.owl and ask_pizza.rq
+            lambda path: frozenset(re.split(r"[\W_]+", stem(path).casefold())) & names or path,
             lambda path: tuple(map(int, re.findall("[0-9]+", stem(path)))) or path,
         ]
         rows = min((_pair_by_key(data, queries, key) for key in keys), key=len)

@@ -1,6 +1,6 @@
 """A benchmark as the user wrote it, mistakes included, and the problems found in one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -92,11 +92,12 @@ def numbers(steps: tuple[Step, ...]) -> dict[StepPath, int]:
 
 @dataclass(frozen=True)
 class Remedy:
-    """An edit that cures a problem: a step put in place of the faulty one, or before it."""
+    """An edit that cures a problem: a step put in place of the faulty one, or somewhere else."""
 
     title: str
-    step: Step | None  # None deletes the faulty step
+    step: Step | None = None  # None deletes the faulty step or, with `before`, moves it there
     before: StepPath | None = None
+    whole: Callable[[Benchmark], Benchmark] | None = None  # for what is not in a step
 
 
 @dataclass(frozen=True)

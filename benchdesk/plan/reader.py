@@ -4,6 +4,7 @@ Only what cannot be held in a `Benchmark` is a problem here. An unknown step or 
 kept for `checks` to report and for the editor to show.
 """
 
+from collections.abc import Container
 from pathlib import Path
 
 from benchdesk.paths import read_text
@@ -78,7 +79,7 @@ class Reader:
             entries.setdefault(name, (key, value))
         return entries
 
-    def values(self, entries: dict[str, Entry]) -> dict[str, Value]:
+    def values(self, entries: dict[str, Entry], kept: Container[str] = ()) -> dict[str, Value]:
         values: dict[str, Value] = {}
         for name, (key, node) in entries.items():
             if node.type == "map" or any(item.type != "text" for item in node.items):
@@ -89,8 +90,8 @@ class Reader:
                         "Check the indentation, and put text that holds { or ': ' in quotes.",
                     )
                 )
-            elif node.text or node.items:
-                values[name] = node.text or tuple(item.text for item in node.items)
+            elif node.text or node.items or name in kept:
+                values[name] = tuple(item.text for item in node.items) or node.text
         return values
 
     def engine(self, node: Node) -> EngineRef:
@@ -113,4 +114,6 @@ class Reader:
         if kind in KINDS and not KINDS[kind].argument and entries[kind][1].type == "map":
             entries |= self.entries(entries.pop(kind)[1])  # `classify: {label: first}`
         body = self.steps(entries.pop("steps", None))
-        return Step(kind, self.values(entries), body, node)
+        # An empty key is kept if it does not belong here: it may be a step that lacks its dash.
+        strays = entries.keys() - {kind, *KINDS[kind].fields} if kind in KINDS else ()
+        return Step(kind, self.values(entries, strays), body, node)

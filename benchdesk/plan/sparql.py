@@ -62,6 +62,15 @@ def _has_words(text: str) -> bool:
     return next(_words(text), None) is not None
 
 
+def keywords(text: str) -> set[str]:
+    return {word for word, _, _ in _words(text) if not word[0].isdigit()}
+
+
+def is_plain(text: str) -> bool:
+    """Whether it selects, or asks for, nothing but triple patterns."""
+    return keywords(text) <= {*_PROLOGUE, "SELECT", "ASK", "DISTINCT", "WHERE", "A"}
+
+
 def iris(text: str) -> set[str]:
     """Those that the text names, in full or by a prefix."""
     prefixes = dict(re.findall(r"(?i)\bprefix\s*([\w.-]*):\s*<([^>]*)>", text))
@@ -72,7 +81,7 @@ def iris(text: str) -> set[str]:
 
 def reaches_out(text: str) -> bool:
     """Whether an engine would read a file or an address that the text names."""
-    return any(word in ("SERVICE", "LOAD") for word, _, _ in _words(text))
+    return not keywords(text).isdisjoint(("SERVICE", "LOAD"))
 
 
 @dataclass(frozen=True)

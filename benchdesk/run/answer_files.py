@@ -84,7 +84,12 @@ def _results(file: Path, start: str) -> tuple[Answer, bool]:
         return _text_table(read_text(file, MAX_BYTES).lstrip()), True
     from benchdesk.inputs import rdf, snapshot
 
-    source = snapshot.take(file)
+    try:
+        source = snapshot.take(file)
+    except BenchdeskError as error:
+        raise ValueError(
+            "it must be SPARQL results in XML, JSON, TSV or CSV, a graph, or a number"
+        ) from error
     if not source.is_rdf:
         raise ValueError("it is neither a table of results nor a graph")
     triples = [

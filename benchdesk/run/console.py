@@ -34,7 +34,7 @@ def understand(text: str) -> Step | None:
     word, _, rest = text.strip().partition(" ")
     name = canonical_name(word.rstrip(":"))
     if sparql.is_text(text) and not (name == "load" and "<" not in rest):
-        words = {token[0].upper() for token in sparql.TOKEN.finditer(text)}
+        words = sparql.keywords(text)
         name = "update" if words & {"INSERT", "DELETE", "CLEAR", "DROP", "LOAD"} else "query"
         return Step(name, {name: text.strip()})
     if name not in KINDS or not KINDS[name].timed:

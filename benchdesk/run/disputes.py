@@ -79,7 +79,9 @@ class Question:
         raise BenchdeskError(f"{engine} gave no answer to {self.action.what}.")
 
     def describe(self, side: Side) -> str:
-        return describe_answer(self.action.task, side.answer.value, side.answer.count)
+        text = describe_answer(self.action.task, side.answer.value, side.answer.count)
+        empty = len((side.answer.body or {}).get("unsatisfiable", ()))
+        return f"{text}, {empty:,} unsatisfiable" if empty else text
 
     @staticmethod
     def differences(one: Side, other: Side) -> list[Difference]:

@@ -8,7 +8,7 @@ from benchdesk.engines import catalogue
 from benchdesk.engines.kinds.registry import KINDS as ENGINE_KINDS
 from benchdesk.engines.model import Engine
 from benchdesk.engines.protocol import Request
-from benchdesk.errors import BenchdeskError, UnsupportedError
+from benchdesk.errors import BenchdeskError, UnsupportedError, nearest
 from benchdesk.inputs.sparql_syntax import first_mistake
 from benchdesk.inputs.syntax import sniff
 from benchdesk.plan import checks, expand, reader
@@ -103,7 +103,10 @@ def _engines(benchmark: Benchmark, chosen: Sequence[str]) -> tuple[list[Engine],
         if _timed_kinds(benchmark) == {"program"}:
             return [Engine("program", ENGINE_KINDS["none"], {}, benchmark.folder)], []
         line = benchmark.line("engines")
-        return [], [Problem(line, "No engine is chosen.", "Choose one, such as hermit.")]
+        remedy = _engine_remedy(EngineRef(""), "hermit")
+        return [], [
+            Problem(line, "No engine is chosen.", "Choose one, such as hermit.", remedy=remedy)
+        ]
     known = catalogue.known()
     engines: dict[str, Engine] = {}
     problems: list[Problem] = []
@@ -111,7 +114,13 @@ def _engines(benchmark: Benchmark, chosen: Sequence[str]) -> tuple[list[Engine],
         try:
             engine = catalogue.resolve(ref, known, benchmark.folder)
         except catalogue.EngineError as error:
-            problems += error.problems
+            meant = None if ref.values or chosen else nearest(ref.name, known)
+            mend = (
+                _engine_remedy(ref, meant)
+                if meant and meant in error.problems[0].fix.split("'")
+                else None
+            )
+            problems += [replace(each, remedy=mend) for each in error.problems]
             continue
         if engine.name in engines:
             fix = f"Remove one, or name it: {{name: again, preset: {engine.name}}}."
@@ -123,6 +132,14 @@ def _engines(benchmark: Benchmark, chosen: Sequence[str]) -> tuple[list[Engine],
             for message, fix in engine.kind.problems(engine)
         ]
     return list(engines.values()), problems
+
+
+def _engine_remedy(wrong: EngineRef, name: str) -> Remedy:
+    def cure(benchmark: Benchmark) -> Benchmark:
+        refs = (replace(ref, name=name) if ref == wrong else ref for ref in benchmark.engines)
+        return replace(benchmark, engines=tuple(refs) or (EngineRef(name),))
+
+    return Remedy(f"Use {name}", whole=cure)
 
 
 def _ability_problems(

@@ -73,6 +73,37 @@ def test_retrieval_is_not_called_wrong_for_leaving_out_anonymous_individuals(tmp
     ]
 
 
+def test_where_nothing_is_inferred_pellet_answers_any_query_as_a_store_does(tmp_path):
+    facts = (
+        ":age a owl:DatatypeProperty . :likes a owl:ObjectProperty . :a a :P ; :age 1 ; :likes :b ."
+    )
+    facts += ":b a :P ; :age 2 ; :likes :c . :c a :P ; :age 2 . :d a :P ."
+    write(tmp_path, {"a.ttl": SEEDLING.read_text() + facts})
+    queries = [
+        "SELECT (COUNT(*) AS ?n) { ?s a :P }",
+        "SELECT (MAX(?a) AS ?m) { ?s :age ?a }",
+        "SELECT ?a { ?s :age ?a } GROUP BY ?a",
+        "SELECT ?a { ?s :age ?a } GROUP BY ?a HAVING (COUNT(*) > 1)",
+        "SELECT ?s { ?s a :P } VALUES ?s { :a }",
+        "SELECT (?a + 1 AS ?next) { ?s :age ?a }",
+        "SELECT ?a { ?s :age ?a }",
+        "SELECT DISTINCT ?a { ?s :age ?a }",
+        "SELECT * { ?s a :P OPTIONAL { ?s :age ?a } } ORDER BY DESC(?a) ?s LIMIT 3",
+        "SELECT ?s { ?s a :P FILTER NOT EXISTS { ?s :likes ?o } }",
+        "SELECT ?s { { ?s :age 1 } UNION { ?s :likes :c } MINUS { ?s :likes :b } }",
+        "SELECT ?o { :a :likes+ ?o }",
+        "SELECT ?o { :a :likes/:likes ?o }",
+        "ASK { ?s :age ?a FILTER (?a > 5) }",
+    ]
+    steps = [{"load": "a.ttl"}, {"query": [PREFIX + query for query in queries]}]
+    result = run(tmp_path, ["pellet", "oxigraph"], [*steps, {"query": "ASK FROM <urn:none> {}"}])
+    pellet, store = (
+        [m.answer or m.message for m in of(result, e, "query")] for e in ("pellet", "oxigraph")
+    )
+    assert dict(zip(queries, pellet, strict=False)) == dict(zip(queries, store, strict=False))
+    assert statuses(result, "pellet")[-1] == "unsupported"
+
+
 def test_a_misspelt_class_is_an_error_and_not_satisfiable(tmp_path):
     result = run(tmp_path, ["hermit"], [{"load": SEEDLING}, {"satisfiable": "Sundwe"}, "classify"])
     assert statuses(result, "hermit") == ["ok", "error", "ok"]

@@ -66,7 +66,8 @@ def test_a_preset_is_a_problem_until_it_is_installed_and_again_once_removed(tmp_
 
     check = command("check", file)
     assert check.returncode == 2
-    assert "ELK is not installed. Run: benchdesk engines install elk" in check.stdout
+    assert "ELK is not installed. Install it under Engines, or run:" in check.stdout
+    assert "benchdesk engines install elk" in check.stdout
     assert "not installed" in state()
     assert "licensed under Apache-2.0" in command("engines", "install", "elk").stdout
     assert " ready " in state()

@@ -18,7 +18,6 @@ def console(user):
 
 def send(user, console, text):
     user.fill("Command", text)
-    console.composer.kinds.completer().popup().hide()
     user.press("Ctrl+Return")
     user.wait(lambda: not console.background.busy)
     return console.entries[-1].trials[0] if console.entries else None
@@ -35,11 +34,12 @@ def test_state_persists_and_a_command_joins_the_benchmark_with_what_it_relied_on
     send(user, console, "instances Carnivore")
     assert console._bench._drivers["hermit"].launches == 1
     user.click("Add to benchmark")
-    assert user.lines == ["Load seedling.ttl", "Classify", "List the instances of Carnivore"]
+    asking = "List the instances of Carnivore"
+    assert user.lines == ["Load seedling.ttl", asking, "Classify", asking]
     user.click("Console")
     send(user, console, "realise")
     user.click("Add to benchmark")
-    assert user.lines[3:] == ["Realise"]
+    assert user.lines[4:] == ["Realise"]
 
 
 def test_repeating_and_trying_another_engine_stand_side_by_side_and_are_kept(
@@ -68,7 +68,6 @@ def test_cancel_ends_the_command_and_what_was_loaded_is_still_there(user, consol
     write(tmp_path, {"hard.ofn": pigeons()})
     send(user, console, f"load {tmp_path / 'hard.ofn'}")
     user.fill("Command", "consistency")
-    console.composer.kinds.completer().popup().hide()
     user.press("Ctrl+Return")
     user.document.edit("Add", editing.insert((), (0,), [Step("load", {"load": str(SEEDLING)})]))
     user.click("Run")

@@ -245,11 +245,12 @@ os.kill(os.getpid(), 9)
 """
 
 
-def test_unsaved_work_survives_kill_9(open_window, tmp_path, pytestconfig):
+@pytest.mark.parametrize("by_name", [False, True])
+def test_unsaved_work_survives_kill_9(open_window, tmp_path, pytestconfig, by_name):
     file = benchmark(tmp_path, ["hermit"], STEPS)
     killed = subprocess.run([sys.executable, "-c", KILLED, file], cwd=pytestconfig.rootpath)
     assert killed.returncode == -signal.SIGKILL
-    user = open_window()
+    user = open_window(file if by_name else None)
     assert user.lines == [*LINES, "Optimise"]
     assert (user.document.path, user.document.modified) == (file, True)
     assert open_window().document.benchmark.steps == ()  # a living window's work is its own

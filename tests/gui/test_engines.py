@@ -30,6 +30,9 @@ def result_of_test(user, screen):
 def test_an_engine_is_duplicated_edited_tested_and_deleted(user, screen):
     select(user, screen, "oxigraph")
     user.click("Duplicate")
+    user.fill("Name", "hermit")
+    user.press("Return")
+    assert list(catalogue.own()) == ["oxigraph-2"]
     user.fill("Name", "on disk")
     user.click(user.find("Storage"))
     user.press("Down", "Return")

@@ -1,5 +1,6 @@
 import pytest
 
+from benchdesk.cli.main import main
 from benchdesk.errors import BenchdeskError
 from benchdesk.plan import editing, reader
 from benchdesk.run.job import make_job, open_job
@@ -58,6 +59,26 @@ def test_a_mistake_in_a_query_file_and_a_version_that_is_not_installed_are_named
     )
 
 
+def test_the_command_also_reads_the_files(tmp_path, capsys):
+    write(
+        tmp_path,
+        {
+            "a.ofn": "Ontology(Import(<http://e/gone>) SubClassOf(<x:A> <x:B>))",
+            "a.txt": "NO ANSWERS.",
+        },
+    )
+    steps = [
+        {"load": SEEDLING},
+        {"instances": "Sundwe", "expect": "a.txt"},
+        "reset",
+        {"load": "a.ofn"},
+    ]
+    assert main(["check", str(benchmark(tmp_path, ["hermit", "pellet"], steps))]) == 2
+    said = capsys.readouterr().out
+    for words in ("Did you mean Sundew?", "a.txt is not an answer", "imports http://e/gone"):
+        assert said.count(words) == 1
+
+
 def test_a_reset_at_the_end_of_a_loop_leaves_its_second_round_without_data(tmp_path):
     steps = [{"load": SEEDLING}, {"repeat": 2, "steps": ["classify", "reset"]}]
     (problem,) = open_job(benchmark(tmp_path, ["hermit"], steps)).problems
@@ -70,6 +91,11 @@ def test_a_reset_at_the_end_of_a_loop_leaves_its_second_round_without_data(tmp_p
         [{"load": "a.tl"}],
         [{"load": "a.ttl"}, "clasify"],
         ["load a.ttl"],
+        [{"load": "a.ttl", "classify": None}],
+        [
+            {"load": "a.ttl"},
+            {"for-each": "a.ttl", "steps": ["reset", {"load": "$file"}, "classify"]},
+        ],
         [{"load": "a.ttl", "lable": "x"}],
         [{"for-each": "a.ttl", "steps": [{"load": "$fil"}]}],
         [{"for-each": "a.ttl", "steps": ["reset", "classify"]}],
@@ -83,6 +109,16 @@ def test_a_remedy_cures_its_problem(tmp_path, steps):
     cured = editing.cure(job.benchmark.steps, problem).steps
     plan = type(job.benchmark)({}, job.benchmark.engines, cured, job.benchmark.path)
     assert make_job(plan).problems == []
+
+
+@pytest.mark.parametrize(
+    ("engines", "settings"),
+    [(["Pelet"], {}), ([], {}), (["hermit"], {"timout": 3}), (["hermit"], {"mode": "hot"})],
+)
+def test_a_remedy_cures_a_problem_of_the_whole_benchmark(tmp_path, engines, settings):
+    job = open_job(benchmark(tmp_path, engines, [{"load": SEEDLING}], **settings))
+    (problem,) = job.problems
+    assert make_job(problem.remedy.whole(job.benchmark)).problems == []
 
 
 CLEAN = (

@@ -61,7 +61,15 @@ def test_files_pair_by_their_numbers_and_the_odd_one_is_named(tmp_path):
 def test_unrelated_names_pair_by_order_only_if_the_lists_are_as_long(tmp_path):
     found = expanded(tmp_path, PAIRED, ["d/big.owl", "d/small.owl", "q/x.rq", "q/y.rq"])
     assert pairs(found) == [("big.owl", "x.rq"), ("small.owl", "y.rq")]
+    assert "paired by order: big.owl with x.rq" in found.problems[0].message
     assert expanded(tmp_path, PAIRED, ["q/z.rq"]).problems[0].error
+
+
+def test_a_query_pairs_with_the_file_whose_name_it_holds(tmp_path):
+    found = expanded(
+        tmp_path, PAIRED, ["d/galen.owl", "d/pizza.owl", "q/ask_pizza.rq", "q/tbox-Galen.rq"]
+    )
+    assert pairs(found) == [("galen.owl", "tbox-Galen.rq"), ("pizza.owl", "ask_pizza.rq")]
 
 
 def test_lists_as_long_whose_numbers_half_agree_are_not_paired_by_guess(tmp_path):

@@ -63,7 +63,6 @@ def take_all(folder, target):
     console = window.screens["console"]
     for command in (f"load {GARDENS / 'garden-5.ttl'}", "instances MeadowPlant", "classify"):
         user.fill("Command", command)
-        console.composer.kinds.completer().popup().hide()
         user.press("Ctrl+Return")
         user.wait(lambda: not console.background.busy)
     for step in (lambda: user.click("Repeat"), lambda: user.choose("Try on", "pellet")):

@@ -7,6 +7,7 @@ from benchdesk.answers import rows
 from benchdesk.answers.answer import Answer, yes_or_no
 from benchdesk.engines.adapters.java import JavaStore, java, texts
 from benchdesk.inputs import jvm
+from benchdesk.plan import sparql
 
 _OLD, _NEW = "com.hp.hpl.jena.", "org.apache.jena."
 _FORMATS = {"rdfxml": "RDFXML", "turtle": "TURTLE", "ntriples": "NTRIPLES"}
@@ -23,12 +24,15 @@ class Queries:
 
     def run(self, text: str, data: Any) -> Any:
         query = self._queries.create(text)
-        execution = self._executions.create(query, data)
+        execution = self._execution(text, query, data)
         if query.isSelectType():
             return self._results.copyResults(execution.execSelect())
         if query.isAskType():
             return bool(execution.execAsk())
         return execution.execConstruct() if query.isConstructType() else execution.execDescribe()
+
+    def _execution(self, text: str, query: Any, data: Any) -> Any:
+        return self._executions.create(query, data)
 
     def read(self, result: Any) -> Answer:
         if isinstance(result, bool):
@@ -53,6 +57,15 @@ class PelletQueries(Queries):
         super().__init__(_OLD, "com.clarkparsia.pellet.sparqldl.jena.SparqlDLExecutionFactory")
         self._models = java(_OLD + "rdf.model.ModelFactory")
         self._reasoner = java("org.mindswap.pellet.jena.PelletReasoner")
+        self._datasets = java(_OLD + "query.DatasetFactory")
+
+    def _execution(self, text: str, query: Any, data: Any) -> Any:
+        if sparql.is_plain(text):
+            return super()._execution(text, query, data)
+        # Pellet's own engine predates SPARQL 1.1, and silently skips aggregates, VALUES and more.
+        # Here Jena evaluates the query, and hands only its triple patterns to Pellet.
+        mixed = self._executions.QueryEngineType.MIXED
+        return self._executions.create(query, self._datasets.create(data), None, mixed)
 
     def bind(self, knowledge_base: Any) -> Any:
         return self._models.createInfModel(self._reasoner().bind(knowledge_base))

@@ -40,7 +40,10 @@ def _missing(engine: Engine) -> Iterator[tuple[str, str]]:
     for entry in engine.get("jars") if "jars" in engine.kind.fields else ():
         offer = OFFERS.get(name_at(entry))
         if offer and not offer.installed:
-            yield f"{offer.title} is not installed.", f"Run: benchdesk engines install {offer.name}"
+            yield (
+                f"{offer.title} is not installed.",
+                f"Install it under Engines, or run: benchdesk engines install {offer.name}",
+            )
         elif here and not entry.startswith("package:"):  # the worker's Python looks for those
             try:
                 find_jars([entry])
@@ -63,6 +66,8 @@ def _java_store(title: str, text: str, adapter: str, reads: tuple[str, ...] = _R
 def _to_owlapi(engine: Engine, request: Request, entities: Entities) -> Request:
     if request.task == "query" and engine.get("sparql") == "none":
         return as_retrieval(request.argument, entities)
+    if request.task == "query" and sparql.keywords(request.argument) & {"FROM", "GRAPH"}:
+        raise UnsupportedError("Pellet has one ontology, and no graphs to name.")
     if request.task == "query" and entities:
         # Pellet is given the logical axioms alone, and would find no rows without saying why.
         annotations = {each.iri for each in entities() if each.kind == "annotation property"}

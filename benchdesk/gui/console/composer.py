@@ -61,6 +61,8 @@ class Composer(QWidget):
     def take_typed(self) -> bool:
         """Make the command what the first line says, and tell whether that was understood."""
         text = self.kinds.currentText()
+        if (completer := self.kinds.completer()) and (popup := completer.popup()):
+            popup.hide()
         place = self.kinds.findText(text.strip(), Qt.MatchFlag.MatchFixedString)
         step = understand(text)
         if place >= 0:

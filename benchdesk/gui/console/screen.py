@@ -15,7 +15,7 @@ from benchdesk.gui.design.rows import plain_sentence
 from benchdesk.gui.engine_list import EngineList
 from benchdesk.gui.table import Table, Text
 from benchdesk.gui.widgets import action, button, column, framed, label, named, row, say
-from benchdesk.plan import editing, files
+from benchdesk.plan import files
 from benchdesk.plan.editing import Steps
 from benchdesk.plan.settings import SETTINGS
 from benchdesk.run import console
@@ -141,7 +141,7 @@ class ConsoleScreen(QWidget):
 
     def _set_state(self, state: Steps) -> None:
         self.state = state
-        done = [plain_sentence(step) for step in state if editing.builds_state(step)]
+        done = [plain_sentence(step) for step in state]
         self._loaded.setText(f"So far: {' › '.join(done)}" if done else "Nothing is loaded.")
         self._loaded.setToolTip(widgets.tip("\n".join(done)))
         entries = [entry for step in state if step.kind == "load" for entry in step.get("load")]

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QMenu, QStackedWidget, QToolButton, QWidget
 
 from benchdesk.gui.design.add_menu import AddMenu
@@ -74,6 +74,7 @@ class DesignScreen(QWidget):
         document.changed.connect(self._changed)
         document.checked.connect(self._show_findings)
         running.progressed.connect(self._show_progress)
+        self.hideEvent(QHideEvent())
 
     def _toolbar(self, history: tuple[QAction, QAction]) -> QWidget:
         self.add_action = action(self, "Add step", self._add_here, "Ctrl+K", "add")
@@ -81,6 +82,8 @@ class DesignScreen(QWidget):
         self.text_action = action(self, "Text", self._switch_side, "Ctrl+Shift+T", "text")
         self.text_action.setCheckable(True)
         settings = action(self, "Settings", self._show_settings, "Ctrl+,", "settings")
+        for each in (self.add_action, self.try_action, self.text_action, settings):
+            each.setShortcutContext(Qt.ShortcutContext.WindowShortcut)
         self._add_button = button("Add step", self._add_here, "add")
         self._add_button.setToolTip(self.add_action.toolTip())
         self._menu = self.commands.fill(QMenu(self))
@@ -91,6 +94,14 @@ class DesignScreen(QWidget):
         parts = [*edits[:4], 8, *edits[4:], more, 8, *map(tool, history), None]
         texts = tool(settings, text=True), tool(self.text_action, text=True)
         return framed(row(4, self._add_button, 8, *parts, *texts, margin=10, spacing=1))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        for each in (self.add_action, self.try_action):  # the menu bar has them too
+            each.setEnabled(True)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        for each in (self.add_action, self.try_action):
+            each.setEnabled(False)
 
     def _add_here(self) -> None:
         corner = self._add_button.mapToGlobal(self._add_button.rect().bottomLeft())

@@ -133,9 +133,12 @@ class StepView(QTableView):
             self.add_wanted.emit(row.path, self.viewport().mapToGlobal(corner))
         elif row.problem and row.problem.remedy:
             hit = point is None or self.painter.remedy_place(row, rect).contains(point)
-            if hit and self._document.settled:
-                cured = editing.cure(self._document.benchmark.steps, row.problem)
-                self._document.edit(row.problem.remedy.title, cured)
+            remedy, benchmark = row.problem.remedy, self._document.benchmark
+            if hit and remedy.whole:
+                self._document.change(remedy.title, remedy.whole(benchmark))
+            elif hit and self._document.settled:
+                cured = editing.cure(benchmark.steps, row.problem)
+                self._document.edit(remedy.title, cured)
         elif point is None:
             self.field_wanted.emit("")
         elif row.step:
@@ -146,6 +149,8 @@ class StepView(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._activate(self.currentIndex().row(), None)
+        elif event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End):
+            self.selectRow(0 if event.key() == Qt.Key.Key_Home else len(self.rows) - 1)
         elif event.key() == Qt.Key.Key_Escape:
             if self._pointer is None:
                 self.clearSelection()
@@ -247,7 +252,9 @@ class StepView(QTableView):
                 painter.drawText(
                     self.viewport().rect(),
                     Qt.AlignmentFlag.AlignCenter,
-                    "Drop an ontology, a query or a folder here,\nor choose Add step.",
+                    "The text has a mistake.\nThe steps come back once it is corrected."
+                    if self._document.state.unread
+                    else "Drop an ontology, a query or a folder here,\nor choose Add step.",
                 )
 
 

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from benchdesk.engines import catalogue
@@ -35,7 +36,7 @@ class EngineDetails(QWidget):
         super().__init__()
         self._engines = engines
         self.ref = EngineRef("")
-        self._stored_as: str | None = None
+        self.stored_as: str | None = None
         self._editable = False
         self._first: list[Field] = []
         self.engine: Engine | None = None
@@ -69,6 +70,7 @@ class EngineDetails(QWidget):
         )
         for form in (self.form, self.more):
             form.edited.connect(self._edited)
+        self.form.finished.connect(self._store_name)
         self.background.busy_changed.connect(
             lambda busy: self.test.setText("Cancel" if busy else "Test")
         )
@@ -76,7 +78,7 @@ class EngineDetails(QWidget):
     def display(self, ref: EngineRef, *, own: bool, stored: bool = True) -> None:
         self.background.cancel()
         self.ref, self._editable = ref, own
-        self._stored_as = ref.name if stored else None
+        self.stored_as = ref.name if stored else None
         self._first = []
         for each in (self.result, self.log, self.more):
             each.hide()
@@ -122,7 +124,7 @@ class EngineDetails(QWidget):
 
     def _resolve(self, presets: dict[str, Engine]) -> str:
         self.engine = None
-        taken = {name.casefold() for name in self._engines.known if name != self._stored_as}
+        taken = {name.casefold() for name in self._engines.known if name != self.stored_as}
         if not self.ref.name or self.ref.name.casefold() in taken:
             return "Give it a name that no other engine has."
         try:
@@ -134,22 +136,30 @@ class EngineDetails(QWidget):
     def _edited(self, name: str, value: Value) -> None:
         if name == "name":
             self.ref = replace(self.ref, name=str(value))
-        else:
-            self.ref = replace(self.ref, values=editing.changed(self.ref.values, name, value))
+            self._show()  # stored when the typing ends, or each prefix would be a name in its turn
+            return
+        self.ref = replace(self.ref, values=editing.changed(self.ref.values, name, value))
         self.result.hide()
         if name == "jars" and not self._show() and self.engine and "factory" in self.engine.values:
             found = {"factory": self.engine.values["factory"]}  # so that it is looked for once
             self.ref = replace(self.ref, values={**self.ref.values, **found})
         self.store()
 
+    def _store_name(self) -> None:
+        if self._editable and self.stored_as != self.ref.name:
+            self.store()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._store_name()
+
     def store(self) -> None:
         if self._show():
             return
-        old, self._stored_as = self._stored_as, self.ref.name
+        old, self.stored_as = self.stored_as, self.ref.name
         try:
             self._engines.replace(old, [self.ref])
         except BenchdeskError as error:
-            self._stored_as = old
+            self.stored_as = old
             say(self.problem, f"Not saved. {error}")
         else:
             self.stored.emit(self.ref.name)

@@ -81,7 +81,7 @@ class EnginesScreen(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._engines.reload()
-        self._relist(self.details.ref.name)
+        self._relist(self.details.stored_as or "")
         self._detect()
 
     def _detect(self) -> None:
@@ -107,7 +107,7 @@ class EnginesScreen(QWidget):
 
         def note(found: str) -> None:
             self._versions[_key(engine)] = found
-            self._relist(self.details.ref.name)
+            self._relist(self.details.stored_as or "")
             if self.isVisible():
                 self._detect()
 
@@ -115,7 +115,7 @@ class EnginesScreen(QWidget):
 
     def _tested(self, engine: Engine, report: Report) -> None:
         self._versions[_key(engine)] = report.version
-        self._relist(self.details.ref.name)
+        self._relist(self.details.stored_as or "")
 
     def _cells(self, engine: Engine) -> list[Text]:
         state, server = installer.state(engine), self.servers.get(engine.name)
@@ -177,7 +177,7 @@ class EnginesScreen(QWidget):
         if engine and serves:
             if engine.name not in self.servers:
                 box = self.servers[engine.name] = ServerBox(engine)
-                box.changed.connect(lambda: self._relist(self.details.ref.name))
+                box.changed.connect(lambda: self._relist(self.details.stored_as or ""))
                 self.details.server_place.addWidget(box)
             self.servers[engine.name].engine = engine
         for name, box in self.servers.items():

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QLineEdit, QWidget
 
 from benchdesk.gui.forms.context import Context
 from benchdesk.gui.forms.editors import (
@@ -34,6 +34,7 @@ _EDITORS: dict[str, type[Editor]] = {
 
 class Form(QWidget):
     edited = Signal(str, object)
+    finished = Signal()  # Enter was pressed in a line, or it was left
 
     def __init__(self, *, columns: int = 1, titles: bool = True) -> None:
         super().__init__()
@@ -64,13 +65,16 @@ class Form(QWidget):
 
     def _make(self, fields: list[Field], context: Context) -> None:
         for editor in self.editors.values():
-            editor.blockSignals(True)
+            for part in (editor, *editor.findChildren(QLineEdit)):
+                part.blockSignals(True)
         clear(self._grid)
         self.editors, self._hints = {}, {}
         before: QWidget = self
         for place, field in enumerate(fields):
             editor = self.editors[field.name] = _EDITORS.get(field.type, TextEditor)(field, context)
             editor.edited.connect(lambda value, name=field.name: self.edited.emit(name, value))
+            if isinstance(editor, TextEditor):
+                editor.line.editingFinished.connect(self.finished)
             hint = self._hints[field.name] = label(role="muted", wrap=True)
             title = [label(field.title, "heading")] if self._titles and field.type != "flag" else []
             box = column(*title, editor, hint, spacing=3, grow=None if self._titles else editor)

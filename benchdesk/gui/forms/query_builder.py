@@ -60,6 +60,7 @@ class QueryBuilder(QDialog):
                 grow=self.preview,
             )
         )
+        self._use.setDefault(True)
         self.resize(680, 400)
         self.add_condition()
         vocabulary.changed.connect(self._renew)
@@ -72,6 +73,10 @@ class QueryBuilder(QDialog):
     def add_condition(self) -> None:
         role = self._picker("Property", "a property", _PROPERTIES)
         value = self._picker("Value", "anything (and list it)", ["individual"])
+        self.setTabOrder(
+            self.conditions[-1][1].line if self.conditions else self.kind.line, role.line
+        )
+        self.setTabOrder(role.line, value.line)
         self.conditions.append((role, value))
         self._rows.addLayout(row(label("and whose"), role.line, label("is"), value.line))
         self._renew()
