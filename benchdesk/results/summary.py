@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from benchdesk.answers.verdicts import Verdict
@@ -190,6 +191,16 @@ def cells(run: "Run") -> "Study":
     return Study([run])
 
 
+def _inference_matters(columns: "list[Samples]") -> int:
+    """In how many steps a store's answer is not a reasoner's."""
+    rows: set[int] = set()
+    for store, reasoner in product(columns, columns):
+        if reasoner.engine.infers and not store.engine.infers:
+            both = (store.answer != 0) & (reasoner.answer != 0)
+            rows.update((both & (store.answer != reasoner.answer)).nonzero()[0].tolist())
+    return len(rows)
+
+
 def headline(run: "Run", table: "Study") -> str:
     """What a reader must know of one run before looking at any time."""
     parts = []
@@ -203,6 +214,11 @@ def headline(run: "Run", table: "Study") -> str:
     given = {VERDICTS[n] for c in own for n in set(c.verdict[:steps].tolist()) if n >= 0}
     if differing := {row for c in own for row in c.suspect[:steps].nonzero()[0].tolist()}:
         parts.append(f"Answers differ or may be incomplete in {counted(len(differing), 'step')}.")
+    elif apart := _inference_matters(own):
+        parts.append(
+            f"Stores and reasoners give different answers in {counted(apart, 'step')}, "
+            "so they do unlike work there. Each sort is judged apart."
+        )
     elif given == {Verdict.CORRECT}:
         parts.append("The engines agree on every answer.")
     elif Verdict.CORRECT in given:

@@ -93,8 +93,9 @@ class Lane:
             self.retired = f"This engine was stopped after the timeout in step {action.step}."
         return outcome
 
-    def _attempt(self, action: Action, request: Request) -> Outcome:
-        outcome = self.driver.perform(request, action.timeout)
+    def _attempt(self, action: Action, request: Request, *, recorded: bool = True) -> Outcome:
+        # A worker sends an answer's content once, which must not be for an unrecorded step.
+        outcome = self.driver.perform(request, action.timeout, body=not recorded)
         if self.driver.abandoned:
             self.retired = (
                 f"The server may still be at work on step {action.step}, which would slow all "
@@ -108,7 +109,7 @@ class Lane:
         self.driver.rewind()
         for action, request in zip(sequence, requests, strict=True):
             if isinstance(request, Request) and action.index not in self._failing:
-                if self._attempt(action, request).status == Status.OK:
+                if self._attempt(action, request, recorded=False).status == Status.OK:
                     continue
                 self._failing.add(action.index)
             if KINDS[action.task].changes_data or not self.driver.session.alive:

@@ -125,3 +125,14 @@ def test_a_missing_system_library_is_named_with_the_command_that_installs_it(mon
     monkeypatch.setattr(libraries.shutil, "which", lambda name: name == "apt-get")
     assert main([]) == 2
     assert "sudo apt-get install -y --no-install-recommends libabsent1" in capsys.readouterr().err
+
+
+def test_stores_and_reasoners_that_answer_differently_are_not_said_to_agree(tmp_path):
+    facts = "@prefix : <http://e.org/> . :a a :A . :A a <http://www.w3.org/2002/07/owl#Class> ; "
+    (tmp_path / "a.ttl").write_text(
+        facts + "<http://www.w3.org/2000/01/rdf-schema#subClassOf> :B ."
+    )
+    steps = [{"load": "a.ttl"}, {"query": "SELECT ?x { ?x a <http://e.org/B> }"}]
+    done = command("run", benchmark(tmp_path, ["oxigraph", "rdflib", "hermit", "pellet"], steps))
+    assert "Stores and reasoners give different answers in 1 step" in done.stdout
+    assert "agree on every answer" not in done.stdout

@@ -178,6 +178,7 @@ def test_each_local_build_is_a_copy_of_the_folder_as_it_was(tmp_path, project):
     assert [of(result, name, "query")[0].answer_count for name in names] == [23, 23]
 
 
+@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 def test_a_commit_is_built_with_the_command_and_not_the_newest_one(tmp_path, project):
     folder = project("8.1")
     git(folder, "init", "-q")

@@ -116,7 +116,9 @@ def test_a_server_that_ignores_the_order_to_clear_is_not_measured(tmp_path):
 def test_one_connection_serves_and_no_delayed_acknowledgement_is_timed(tmp_path):
     clients = set()
     with http_stand_in(lambda request, _: clients.add(request.client_address) or YES) as url:
-        result = run(tmp_path, [at(url)], [{"query": "ASK { ?s ?p ?o }"}], repetitions=20)
+        result = run(
+            tmp_path, [at(url)], [{"query": "ASK { ?s ?p ?o }"}], repetitions=20, launches=1
+        )
     assert len(clients) == 1
     # The stall is 40 ms or more, and strikes every request but the first few.
     assert min(each.wall_s for each in result.measurements[10:]) < 0.035

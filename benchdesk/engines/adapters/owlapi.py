@@ -210,10 +210,10 @@ class OwlApiAdapter(JavaAdapter):
             return rows.table([detail["variable"]], ([rows.iri(name)] for name in names))
 
         answer = self._instances(clock, asked, form)
-        if (
-            answer.value in ("true", "inconsistent")
-            or self._ontology.getReferencedAnonymousIndividuals().isEmpty()
-        ):
+        if answer.value in ("true", "inconsistent"):
+            return answer
+        anonymous = getattr(self._ontology, "getAnonymousIndividuals", None)  # late OWL API 3 on
+        if (anonymous or self._ontology.getReferencedAnonymousIndividuals)().isEmpty():
             return answer
         return replace(answer, doubt="Instance retrieval leaves out anonymous individuals.")
 
