@@ -16,6 +16,7 @@ _SUPPORTED = {
     *("SubObjectPropertyOf", "ObjectPropertyChain", "EquivalentObjectProperties"),
     *("TransitiveObjectProperty", "ClassAssertion", "ObjectPropertyAssertion"),
     *("ObjectIntersectionOf", "ObjectSomeValuesFrom"),
+    "ObjectHasValue",  # a safe use of nominals, as in a property assertion
 }
 # In functional syntax, which every version of the OWL API prints. IRIs and texts are passed over.
 _CONSTRUCT = re.compile(r"""<[^>]*>|"(?:[^"\\]|\\.)*"|(\w+(?=\()|owl:\w+Property|_:)""")
