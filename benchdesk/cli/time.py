@@ -38,6 +38,10 @@ def main(arguments: Namespace) -> int:
 
 def _step(words: list[str]) -> Step:
     name = canonical_name(words[0])
+    if name not in KINDS and Path(words[0]).is_file():
+        raise BenchdeskError(
+            f"{words[0]} is a file, not a step. Give --load for each file, or quote the pattern."
+        )
     if len(words) > 2:
         raise BenchdeskError(f"{words[0]} takes one argument at most. Put it in quotes.")
     if name in KINDS and not KINDS[name].timed:

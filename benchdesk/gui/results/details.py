@@ -84,7 +84,7 @@ class Details(QDialog):
             ]
 
         def read() -> tuple[list[Measurement], str, Body | None, str]:
-            own = [m for m in run.measurements if m.action == action and m.engine == engine]
+            own = run.measurements.of(engine, action)
             digest = next((each.answer for each in cell.measurements if each.answer), "")
             sent = run.sent().get((engine, action), "")
             return own, sent, run.answer(digest), "\n".join(run.logs(engine, action))
