@@ -32,6 +32,10 @@ class Launcher(QObject):
         self._wanted = False
         self._started_from = document.benchmark
         document.checked.connect(self._checked)
+        running.started.connect(self._started)
+
+    def _started(self) -> None:
+        self._started_from = self._document.benchmark
 
     @property
     def edited_since_start(self) -> bool:
@@ -63,7 +67,6 @@ class Launcher(QObject):
             )
         elif self.may_run(job):
             self._banner.hide()
-            self._started_from = self._document.benchmark
             self._running.start(job.benchmark, new_run_path(job.benchmark.name))
 
     def is_free(self) -> bool:
