@@ -6,7 +6,6 @@ a vote. Stores and reasoners are judged apart, since inference changes what is r
 
 import json
 import sqlite3
-import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -18,6 +17,7 @@ from benchdesk.answers.verdicts import Ballot, Verdict, against, vote
 from benchdesk.engines.factories import EL_FAMILIES
 from benchdesk.errors import BenchdeskError
 from benchdesk.results.records import ActionRecord, EngineRecord
+from benchdesk.results.runfile import packed
 
 Key = tuple[int, int, str, bool]  # action, engine, answer, and whether the engine doubted it
 
@@ -44,11 +44,7 @@ def known(facts: Mapping[str, Any], action: int, infers: bool) -> Known | None:
 def note(path: Path, facts: Mapping[str, object], answers: Iterable[Answer] = ()) -> None:
     """Add facts, such as rulings, and answers to a run, which may have ended long ago."""
     named = [(name, json.dumps(value)) for name, value in facts.items()]
-    bodies = [
-        (each.value, zlib.compress(json.dumps(each.body).encode(), 1))
-        for each in answers
-        if each.body
-    ]
+    bodies = [(each.value, packed(each.body)) for each in answers if each.body]
     try:
         with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=rw", uri=True)) as database:
             database.execute("PRAGMA trusted_schema = OFF")

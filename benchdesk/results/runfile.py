@@ -1,10 +1,13 @@
 """The .benrun format: one SQLite file."""
 
+import json
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from benchdesk.answers.answer import Body
 from benchdesk.errors import BenchdeskError
 
 SUFFIX = ".benrun"
@@ -31,6 +34,11 @@ CREATE TABLE answers (digest TEXT PRIMARY KEY, body BLOB);
 CREATE TABLE inputs (path TEXT PRIMARY KEY, sha256, size, syntax);
 CREATE TABLE events (at_s, engine, what, seconds);
 """
+
+
+def packed(body: Body) -> bytes:
+    """An answer's content, as the table `answers` holds it."""
+    return zlib.compress(json.dumps(body, separators=(",", ":")).encode(), 1)
 
 
 @contextmanager

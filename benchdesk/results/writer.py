@@ -3,7 +3,6 @@
 import contextlib
 import json
 import sqlite3
-import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
@@ -11,7 +10,7 @@ from benchdesk.answers.answer import Body
 from benchdesk.errors import BenchdeskError
 from benchdesk.results.packs import PACK_SIZE, Outcome, pack
 from benchdesk.results.records import ActionRecord, EngineRecord, Event, InputRecord, Measurement
-from benchdesk.results.runfile import SCHEMA
+from benchdesk.results.runfile import SCHEMA, packed
 
 
 class RunWriter:
@@ -61,9 +60,9 @@ class RunWriter:
             if log:
                 self._database.execute("INSERT INTO logs VALUES (last_insert_rowid(), ?)", [log])
             if body is not None:
-                packed = zlib.compress(json.dumps(body, separators=(",", ":")).encode(), 1)
                 self._database.execute(
-                    "INSERT OR IGNORE INTO answers VALUES (?, ?)", [measurement.answer, packed]
+                    "INSERT OR IGNORE INTO answers VALUES (?, ?)",
+                    [measurement.answer, packed(body)],
                 )
             self._pack(measurement)
 
