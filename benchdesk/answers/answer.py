@@ -17,6 +17,8 @@ class Answer:
     doubt: str = ""  # why the engine itself thinks that something may be missing
     note: str = ""
     reported_s: float | None = None  # how long the engine says that it took
+    # Further figures of the step, each named with its unit, such as first_row_s.
+    figures: dict[str, float] = field(default_factory=dict, compare=False)
     in_order: list[list[str]] | None = field(default=None, repr=False, compare=False)  # the rows
 
 

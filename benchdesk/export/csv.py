@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -31,8 +32,16 @@ COLUMNS = (
 )
 
 
-def rows(run: Run) -> Iterator[tuple[object, ...]]:
-    for each in run.measurements:
+def columns(*runs: Run) -> tuple[str, ...]:
+    """The usual ones, and then those that only some runs have."""
+    figures = dict.fromkeys(name for run in runs for name in run.figure_names)
+    return (*COLUMNS, *["machine"] * any(run.places for run in runs), *figures)
+
+
+def rows(run: Run, names: tuple[str, ...]) -> Iterator[tuple[object, ...]]:
+    placed = "machine" in names
+    figures = [run.figure(name).tolist() for name in names[len(COLUMNS) + placed :]]
+    for each, *further in zip(run.measurements, *figures, strict=True):
         engine, action = run.engines[each.engine], run.actions[each.action]
         yield (
             engine.name,
@@ -53,6 +62,8 @@ def rows(run: Run) -> Iterator[tuple[object, ...]]:
             each.answer_count,
             run.verdict(each),
             each.message,
+            *([run.places.get(action.sequence)] if placed else ()),
+            *(None if math.isnan(value) else value for value in further),
         )
 
 
@@ -74,4 +85,6 @@ def table(rows: Iterable[Iterable[object]]) -> str:
 
 
 def render(comparison: Comparison, target: Path) -> str:
-    return table(chain([COLUMNS], rows(comparison.study.run)))
+    run = comparison.study.run
+    names = columns(run)
+    return table(chain([names], rows(run, names)))

@@ -112,13 +112,14 @@ def _measurements(study: Study) -> dict[str, Any] | None:
     if sum(len(run.measurements) for run in study.runs) > _MOST_MEASUREMENTS:
         return None
     place = {(column.run, column.engine.name): n for n, column in enumerate(study.columns)}
-    source = csv.COLUMNS.index("input")
+    names = csv.columns(*study.runs)
+    source = names.index("input")
     return {
-        "header": csv.table([csv.COLUMNS]),
+        "header": csv.table([names]),
         "lines": [
             (place[run, str(row[0])], row[source], csv.table([row]))
             for run in study.runs
-            for row in csv.rows(run)
+            for row in csv.rows(run, names)
         ],
     }
 

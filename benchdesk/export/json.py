@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from benchdesk.export import summary
-from benchdesk.export.csv import COLUMNS, rows
+from benchdesk.export.csv import columns, rows
 from benchdesk.results.comparison import Comparison
 from benchdesk.results.findings import findings
 from benchdesk.results.methods import methods
@@ -12,6 +12,7 @@ from benchdesk.results.methods import methods
 
 def render(comparison: Comparison, target: Path) -> str:
     run = comparison.study.run
+    names = columns(run)
     content = {
         **{name: value for name, value in run.facts.items() if name != "owner"},
         "engines": [
@@ -23,6 +24,6 @@ def render(comparison: Comparison, target: Path) -> str:
         "findings": findings(comparison)._asdict(),
         "methods": methods(comparison),
         "summary": list(summary.records(comparison)),
-        "measurements": [dict(zip(COLUMNS, row, strict=True)) for row in rows(run)],
+        "measurements": [dict(zip(names, row, strict=True)) for row in rows(run, names)],
     }
     return json.dumps(content, ensure_ascii=False) + "\n"

@@ -3,6 +3,7 @@
 import json
 import sqlite3
 import zlib
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -34,6 +35,7 @@ class Run:
     measurements: "Measurements"
     inputs: list[InputRecord]
     events: list[Event]
+    places: dict[int, str]  # on a cluster, the machine of each sequence
 
     @property
     def name(self) -> str:
@@ -74,6 +76,29 @@ class Run:
         """For each measurement, the place of its verdict in `VERDICTS`."""
         return self._judged[1]
 
+    @cached_property
+    def _figures(self) -> dict[str, "Array"]:
+        import numpy as np
+
+        size = len(self.measurements)
+        found: dict[str, Array] = defaultdict(lambda: np.full(size, np.nan))
+        with reading(self.path) as database:
+            if _facts(database).get("revision") == self.facts.get("revision"):
+                query = "SELECT * FROM figures WHERE measurement BETWEEN 1 AND ?"
+                for measurement, name, value in database.execute(query, [size]):
+                    found[str(name)][measurement - 1] = value
+        return dict(found)
+
+    @property
+    def figure_names(self) -> list[str]:
+        return list(self._figures)
+
+    def figure(self, name: str) -> "Array":
+        """A further figure, such as first_row_s, of each measurement. NaN where there is none."""
+        import numpy as np
+
+        return self._figures.get(name, np.full(len(self.measurements), np.nan))
+
     def answer(self, digest: str) -> Body | None:
         with reading(self.path) as database:
             row = database.execute("SELECT body FROM answers WHERE digest = ?", [digest]).fetchone()
@@ -109,6 +134,9 @@ def open_run(path: Path, earlier: Run | None = None) -> Run:
             query = f"SELECT {columns} FROM {name} WHERE rowid > ? ORDER BY rowid"
             return list(map(record._make, database.execute(query, [after])))
 
+        facts = _facts(database)
+        if earlier and earlier.facts.get("revision") != facts.get("revision"):
+            earlier = None  # measurements have been taken back
         packs, done = [], len(earlier.measurements) if earlier else 0
         for last, numbers, outcomes in database.execute("SELECT * FROM packs WHERE ?", [not done]):
             if last != done + PACK_SIZE:  # the measurements were edited as the run went on
@@ -117,7 +145,7 @@ def open_run(path: Path, earlier: Run | None = None) -> Run:
             done = last
         run = Run(
             path,
-            _facts(database),
+            facts,
             table("engines", EngineRecord),
             earlier.actions if earlier else table("actions", ActionRecord),
             Measurements(
@@ -127,6 +155,7 @@ def open_run(path: Path, earlier: Run | None = None) -> Run:
             ),
             table("inputs", InputRecord),
             table("events", Event),
+            dict(database.execute("SELECT * FROM places")),
         )
         _check(run)
         return run

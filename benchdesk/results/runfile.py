@@ -11,11 +11,17 @@ from benchdesk.answers.answer import Body
 from benchdesk.errors import BenchdeskError
 
 SUFFIX = ".benrun"
-FORMAT = 1
+FORMAT = 2
 APPLICATION_ID = 0x42454E52  # BENR
+# What format 2 has beyond format 1.
+_NEWER_TABLES = (
+    "figures (measurement INTEGER, name, value, PRIMARY KEY (measurement, name)) WITHOUT ROWID",
+    "places (sequence INTEGER PRIMARY KEY, machine)",
+)
+UPGRADE = "".join(f"CREATE TABLE IF NOT EXISTS {table};" for table in _NEWER_TABLES)
+UPGRADE += f"PRAGMA user_version = {FORMAT};"
 SCHEMA = f"""
 PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT};
 CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 CREATE TABLE engines (id INTEGER PRIMARY KEY, name, kind, family, infers, options, version);
 CREATE TABLE actions (
@@ -33,6 +39,7 @@ CREATE TABLE logs (measurement INTEGER PRIMARY KEY, text);
 CREATE TABLE answers (digest TEXT PRIMARY KEY, body BLOB);
 CREATE TABLE inputs (path TEXT PRIMARY KEY, sha256, size, syntax);
 CREATE TABLE events (at_s, engine, what, seconds);
+{UPGRADE}
 """
 
 
@@ -52,7 +59,10 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
             database.execute("BEGIN")
             if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
                 raise BenchdeskError(f"{path} is not a benchdesk run.")
-            if (version := database.execute("PRAGMA user_version").fetchone()[0]) != FORMAT:
+            if (version := database.execute("PRAGMA user_version").fetchone()[0]) == 1:
+                for table in _NEWER_TABLES:
+                    database.execute(f"CREATE TEMP TABLE {table}")
+            elif version != FORMAT:
                 raise BenchdeskError(
                     f"{path} has format {version}, and this benchdesk reads format {FORMAT}. "
                     "Open it with a newer benchdesk."

@@ -69,6 +69,10 @@ class Samples:
     def _field(self, name: str) -> Array:
         return self._matrix(self.run.measurements.data[name][self._own])
 
+    def figure(self, name: str) -> Array:
+        """A further figure, such as first_row_s, by step and repetition."""
+        return self._matrix(self.run.figure(name)[self._own])
+
     def add_totals(self, wanted: Array) -> None:
         """`wanted` are the steps that a total needs: those that any engine is able to do."""
         self.wanted = wanted

@@ -225,7 +225,7 @@ class _Runner:
             launch=self._lanes[turn.engine].driver.launches,
             at_s=time.monotonic() - self._began,
         )
-        self._writer.add(measurement, answer.body, outcome.log)
+        self._writer.add(measurement, answer.body, outcome.log, answer.figures)
         self._done += 1
 
 
