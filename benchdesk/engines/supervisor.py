@@ -1,5 +1,6 @@
 """One worker process on this machine, held to its limits."""
 
+import math
 import threading
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,7 +8,7 @@ from typing import Any
 
 from benchdesk.answers.answer import Answer
 from benchdesk.engines.protocol import Outcome, Request, Status
-from benchdesk.process import launch, system
+from benchdesk.process import launch
 from benchdesk.process.child import (
     Child,
     ChildLostError,
@@ -16,6 +17,7 @@ from benchdesk.process.child import (
     TimeLimitError,
 )
 from benchdesk.process.clock import Timing
+from benchdesk.process.memory import EXACT_PEAKS
 from benchdesk.process.serve import Message
 from benchdesk.units import counted, format_bytes, format_seconds
 
@@ -25,6 +27,7 @@ _GRACE_SECONDS = 0.1  # the worker's clock decides on a timeout, and starts a li
 _ENOUGH_SAMPLES = 5  # fewer may all have been taken while a program was starting
 # How native code and the JVM announce that they are dying for lack of memory.
 _LAST_WORDS = ("memory allocation of", "std::bad_alloc", "insufficient memory for the Java")
+_DONE, _UNTIMED, _NO_ANSWER = Outcome(Status.OK), Timing(), Answer()
 
 
 class Supervisor:
@@ -32,6 +35,8 @@ class Supervisor:
         self._stop, self._memory = stop, memory
         self._child: Child | None = None
         self.version = self.address = ""
+        self._bare = False  # the worker holds no engine, and only runs programs
+        self._settles = True
 
     @property
     def alive(self) -> bool:
@@ -47,11 +52,15 @@ class Supervisor:
             request = {"adapter": adapter, "options": options, "memory": self._memory}
             reply = self._child.call({"do": "start", **request}, HOUSEKEEPING_SECONDS)
             self.version, self.address = reply.get("version", ""), reply.get("address", "")
+            self._bare, self._settles = reply.get("bare", False), reply.get("settles", True)
             return _outcome(reply)
 
         return self._guarded(talk, HOUSEKEEPING_SECONDS)
 
     def housekeeping(self, what: str) -> Outcome:
+        if self._bare or (what == "settle" and not self._settles):
+            return _DONE
+
         def talk() -> Outcome:
             assert self._child is not None
             return _outcome(self._child.call({"do": what}, HOUSEKEEPING_SECONDS))
@@ -68,15 +77,15 @@ class Supervisor:
         child = self._child
         assert child is not None
         message = {"do": "step", "request": request, "body": body}
-        if request.task == "program":
+        if request.task == "program" and not self._bare:
             child.take_stock()
         reply = child.call(message, timeout + _GRACE_SECONDS)
-        timing = Timing()
+        timing = _UNTIMED
         if "timing" in reply:
             timing = Timing(*reply["timing"])
             if child.program:
-                timing = timing._replace(peak_bytes=_program_peak(timing, child.program))
-            elif not system.EXACT_PEAKS and timing.cpu_s is not None:
+                timing = _with_samples(timing, child.program)
+            elif not EXACT_PEAKS and timing.cpu_s is not None:
                 # With no CPU time, the work was a server's, whose memory is not the worker's.
                 peak = max(child.sampled_peak or 0, child.resident_bytes())
                 timing = timing._replace(peak_bytes=peak or None)
@@ -88,14 +97,14 @@ class Supervisor:
                 reply = child.receive(max(timeout, READ_OUT_SECONDS))
             except TimeLimitError:
                 return Outcome(Status.ERROR, "The engine finished, but never gave its answer.")
-        outcome = _outcome(reply)
-        if outcome.status == Status.OUT_OF_MEMORY:
-            raise MemoryLimitError
+        note = ""
         if child.program and (left := child.program.left_running):
             note = f"It left {counted(left, 'process', 'processes')} running, now ended."
-            outcome = replace(outcome, message=f"{outcome.message} {note}".strip())
-        if outcome.status == Status.OK:
-            return replace(outcome, timing=timing)
+        outcome = _outcome(reply, timing, note)
+        if outcome.status is Status.OK:
+            return outcome
+        if outcome.status is Status.OUT_OF_MEMORY:
+            raise MemoryLimitError
         named = request.title in outcome.message
         return outcome if named else replace(outcome, message=f"{request.title}: {outcome.message}")
 
@@ -126,14 +135,17 @@ class Supervisor:
             self._child.close()
 
 
-def _program_peak(timing: Timing, seen: ProgramUse) -> int | None:
+def _with_samples(timing: Timing, seen: ProgramUse) -> Timing:
     """The kernel knows the largest process exactly; only sampling finds the sum of several."""
-    if timing.peak_bytes is None and seen.samples < _ENOUGH_SAMPLES:
-        return None
-    return max(timing.peak_bytes or 0, seen.peak_bytes) or None
+    known = timing.peak_bytes or timing.base_bytes or math.inf
+    if seen.peak_bytes > known or (timing.peak_bytes is None and seen.samples >= _ENOUGH_SAMPLES):
+        return timing._replace(peak_bytes=seen.peak_bytes or None, base_bytes=None)
+    return timing
 
 
-def _outcome(reply: Message) -> Outcome:
-    answer = Answer(**reply.get("answer", {}))
-    message = reply.get("message") or " ".join(filter(None, (answer.doubt, answer.note)))
-    return Outcome(Status(reply["status"]), message, answer=answer)
+def _outcome(reply: Message, timing: Timing = _UNTIMED, note: str = "") -> Outcome:
+    answer = Answer(**reply["answer"]) if "answer" in reply else _NO_ANSWER
+    said = (reply.get("message") or answer.doubt, answer.note, note)
+    status = Status(reply["status"])
+    timing = timing if status is Status.OK else _UNTIMED
+    return Outcome(status, " ".join(filter(None, said)), timing, answer)

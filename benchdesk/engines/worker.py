@@ -1,5 +1,6 @@
 """The process in which one engine lives. It imports the standard library and that engine only."""
 
+import gc
 import importlib
 import sys
 import traceback
@@ -7,10 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from benchdesk.answers.answer import Answer
 from benchdesk.answers.ordering import as_asked, left_open
-from benchdesk.engines.adapters.base import Adapter
+from benchdesk.engines.adapters.base import NO_ANSWER, Adapter
 from benchdesk.engines.protocol import Request, Status, StepError
 from benchdesk.errors import BenchdeskError, UnsupportedError
-from benchdesk.process import launch
+from benchdesk.process import launch, system
 from benchdesk.process.clock import Clock
 from benchdesk.process.meters import Meter
 from benchdesk.process.serve import Message, Send, serve, settle
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from benchdesk.process.relay import Relay
 
 _INNER = "--private-network"
+_UNSAID = vars(NO_ANSWER)
 
 
 class Worker:
@@ -49,6 +51,9 @@ class Worker:
     def start(
         self, send: Send, adapter: str, options: dict[str, Any], memory: int | None
     ) -> Message:
+        if cores := options.get("cores"):
+            system.pin(cores)  # before a JVM counts them
+        gc.freeze()  # the worker's own objects are not for an engine's collections to visit
         module, name = adapter.split(":")
         given = {**options, "private-network": self._private}
         self._adapter = getattr(importlib.import_module(module), name)(given, memory)
@@ -60,7 +65,12 @@ class Worker:
             request = {"do": "start", "adapter": adapter, "options": options, "memory": memory}
             return self._inner.call(request, send)
         self._adapter.start()
-        return {"version": self._adapter.version(), "address": self._adapter.address}
+        return {
+            "version": self._adapter.version(),
+            "address": self._adapter.address,
+            "bare": type(self._adapter) is Adapter,
+            "settles": self._adapter.works_in_background or self._meter is not None,
+        }
 
     @property
     def _meter(self) -> Meter | None:
@@ -87,7 +97,10 @@ class Worker:
             answer = as_asked(answer, asked.argument)
         elif asked.task == "command" and answer.value.startswith("h"):
             answer = left_open(answer)  # replies are compared as text, whose order means nothing
-        fields = vars(answer) | {"in_order": None}
+        if answer is NO_ANSWER:
+            return {}
+        fields = {name: value for name, value in vars(answer).items() if value != _UNSAID[name]}
+        fields.pop("in_order", None)
         if not body:  # so it is recorded, and its content is needed once
             if answer.value in self._sent:
                 fields["body"] = None

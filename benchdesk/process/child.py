@@ -1,10 +1,9 @@
 """An owner's end of the conversation with a child process, under limits that really end it."""
 
 import contextlib
-import json
+import io
 import math
 import os
-import queue
 import shutil
 import subprocess
 import tempfile
@@ -15,13 +14,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchdesk.process import launch, system
+from benchdesk.process.lines import Lines
 from benchdesk.process.output import Output
-from benchdesk.process.serve import SCRATCH_VARIABLE, Message, encode
+from benchdesk.process.serve import SCRATCH_VARIABLE, Message, decode, encode
 from benchdesk.process.tree import Tree
 
 POLL_SECONDS = 0.05
-PROGRAM_POLL_SECONDS = 0.01  # while a program is young, so that a brief one is sampled too
-_BRIEF_SECONDS = 2.0
+PROGRAM_POLL_SECONDS = 0.01  # so that the sum of a program's processes misses no spike of 20 ms
 _POLLS_PER_TREE_WALK = 20  # finding descendants lists every process of the machine
 
 
@@ -88,26 +87,21 @@ class Child:
         )
         self._tree = Tree(self.pid)
         self._tree.refresh()
-        self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        threading.Thread(target=self._read, daemon=True).start()
+        assert isinstance(self._process.stdout, io.BufferedReader)
+        self._lines = Lines(self._process.stdout.raw)
 
     @property
     def alive(self) -> bool:
         return not self._output.log.closed
 
-    def _read(self) -> None:
-        assert self._process.stdout is not None
-        with self._process.stdout as stream:
-            for line in stream:
-                self._lines.put(line)
-        self._lines.put(b"")
-
     def call(self, request: Message, timeout: float = math.inf) -> Message:
         assert self._process.stdin is not None
         self.sampled_peak = self.program = None
-        with contextlib.suppress(OSError):  # `receive` finds out what became of it
+        try:
             self._process.stdin.write(encode(request))
             self._process.stdin.flush()
+        except OSError:
+            pass  # `receive` finds out what became of it
         return self.receive(timeout)
 
     def receive(self, timeout: float = math.inf) -> Message:
@@ -118,7 +112,8 @@ class Child:
                 program = self.program = ProgramUse()
                 self._tree.watch_program(message["program"])
                 self._output.add_program(message["output"])
-                message = self._next(timeout, program)
+                if "timing" not in message:  # as it is if the program has ended already
+                    message = self._next(timeout, program)
                 program.left_running = self._tree.end_program()
             return message
         except BaseException:
@@ -132,34 +127,38 @@ class Child:
                 self._process.wait(1)
             raise ChildLostError(system.describe_exit(self._process.returncode or 0))
         try:
-            return dict(json.loads(line))
+            return decode(line)
         except (ValueError, TypeError) as error:
             raise ChildLostError(f"sent something unexpected: {line[:80]!r}") from error
 
     def _wait(self, timeout: float, program: ProgramUse | None) -> bytes:
-        began, polls = time.monotonic(), 0
+        now, polls, pause = time.monotonic(), 0, PROGRAM_POLL_SECONDS if program else POLL_SECONDS
+        deadline, due = now + timeout, now + pause
         while not self._stop.is_set():
-            waited = time.monotonic() - began
-            pause = PROGRAM_POLL_SECONDS if program and waited < _BRIEF_SECONDS else POLL_SECONDS
-            try:
-                return self._lines.get(True, max(0, min(pause, timeout - waited)))
-            except queue.Empty:
-                polls += 1
-            if time.monotonic() - began >= timeout:
+            if (line := self._lines.next(max(0, min(due, deadline) - now))) is not None:
+                return line
+            if (now := time.monotonic()) >= deadline:
                 raise TimeLimitError
-            if self._process.poll() is not None and self._lines.empty():
+            if now < due:
+                continue
+            if self._process.poll() is not None and not self._lines.pending:
                 return b""  # a descendant keeps the pipe open
-            if program or polls % _POLLS_PER_TREE_WALK == 1:
-                self._tree.refresh()
-            total, its = self._tree.resident_bytes()
-            if program:
-                program.samples += 1
-                program.peak_bytes = max(program.peak_bytes, its)
-            self.sampled_peak = max(self.sampled_peak or 0, total)
-            if self._memory and self.sampled_peak > self._memory:
-                raise MemoryLimitError
-            self._output.trim()
+            if program or polls % _POLLS_PER_TREE_WALK == 0:
+                self._tree.glance()
+            self._look(program)
+            now, polls = time.monotonic(), polls + 1
+            due = now + pause
         raise StoppedError
+
+    def _look(self, program: ProgramUse | None) -> None:
+        total, its = self._tree.resident_bytes()
+        if program:
+            program.samples += 1
+            program.peak_bytes = max(program.peak_bytes, its)
+        self.sampled_peak = max(self.sampled_peak or 0, total)
+        if self._memory and self.sampled_peak > self._memory:
+            raise MemoryLimitError
+        self._output.trim()
 
     def resident_bytes(self) -> int:
         return self._tree.resident_bytes()[0]
@@ -195,6 +194,7 @@ class Child:
             assert ended.stdin is not None
             with contextlib.suppress(OSError):
                 ended.stdin.close()
+        self._lines.close()
         self._last_log = self.take_log()
         self._output.log.close()
         shutil.rmtree(self._scratch, ignore_errors=True)

@@ -11,7 +11,8 @@ class Timing(NamedTuple):
     wall_s: float | None = None
     cpu_s: float | None = None
     peak_bytes: int | None = None
-    base_bytes: int | None = None  # what the process held when the step began
+    # What the process held when the step began. With no peak: a size that a program stayed below.
+    base_bytes: int | None = None
 
 
 class Clock:

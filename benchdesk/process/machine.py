@@ -4,7 +4,7 @@ import platform
 
 import psutil
 
-from benchdesk.process import system
+from benchdesk.process import memory, system
 
 
 def describe() -> dict[str, object]:
@@ -14,5 +14,5 @@ def describe() -> dict[str, object]:
         "cores": psutil.cpu_count(),
         "memory_bytes": psutil.virtual_memory().total,
         "python": platform.python_version(),
-        "memory_method": system.MEMORY_METHOD,
+        "memory_method": memory.METHOD,
     }

@@ -4,9 +4,10 @@ import contextlib
 import os
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 
-from benchdesk.process import system
+from benchdesk.process import memory
 
 Usage = tuple[float | None, int | None, int | None]  # CPU seconds, peak bytes, bytes at the start
 _SEES_OTHERS = sys.platform == "linux"
@@ -27,12 +28,11 @@ class Meter:
 
 class OwnMeter(Meter):
     def begin(self) -> None:
-        system.forget_peak(os.getpid())
-        self._base = system.peak_bytes(os.getpid())
+        self._base = memory.forget_peak(memory.OWN)
         self._cpu = time.process_time()
 
     def end(self) -> Usage:
-        return time.process_time() - self._cpu, system.peak_bytes(os.getpid()), self._base
+        return time.process_time() - self._cpu, memory.peak_bytes(memory.OWN), self._base
 
 
 class TreeMeter(Meter):
@@ -43,15 +43,12 @@ class TreeMeter(Meter):
 
     def begin(self) -> None:
         pids = tree(self._root)
-        for pid in pids:
-            with contextlib.suppress(OSError):
-                system.forget_peak(pid)
-        self._base, self._cpu = _peak(pids), _cpu(pids)
+        self._base, self._cpu = _summed(memory.forget_peak, pids), _cpu(pids)
 
     def end(self) -> Usage:
         pids = tree(self._root)
         cpu = _cpu(pids) - self._cpu
-        return cpu if cpu > 0 else None, _peak(pids), self._base
+        return cpu if cpu > 0 else None, _summed(memory.peak_bytes, pids), self._base
 
     def settle(self) -> None:
         deadline = time.monotonic() + 2
@@ -87,9 +84,9 @@ def _cpu(pids: list[int]) -> float:
     return seconds
 
 
-def _peak(pids: list[int]) -> int | None:
+def _summed(size: Callable[[int], int | None], pids: list[int]) -> int | None:
     total = 0
     for pid in pids:
         with contextlib.suppress(OSError, IndexError):  # it has ended
-            total += system.peak_bytes(pid) or 0
+            total += size(pid) or 0
     return total or None

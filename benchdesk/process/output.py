@@ -19,7 +19,7 @@ class Output:
         self._programs: list[Path] = []
 
     def add_program(self, files: Iterable[str]) -> None:
-        self._programs = [Path(file) for file in files]
+        self._programs = list(map(Path, files))
 
     def trim(self) -> None:
         """Keep a flood from filling the disk."""
@@ -38,7 +38,7 @@ class Output:
         return f"{printed}\n[The engine's log]\n{log}" if printed and log else printed or log
 
     def _end_of_log(self) -> str:
-        size = os.fstat(self.log.fileno()).st_size
+        size = self.log.seek(0, os.SEEK_END)
         if not size:
             return ""
         self.log.seek(max(0, size - MAX_LOG_BYTES))

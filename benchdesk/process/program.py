@@ -1,19 +1,21 @@
 """Time another program from the worker. The owner samples its memory and keeps its output."""
 
+import contextlib
 import os
-import subprocess
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
 
-from benchdesk.process import system
+from benchdesk.process import memory
 from benchdesk.process.clock import Timing
-from benchdesk.process.serve import SCRATCH_VARIABLE, notify, scratch
+from benchdesk.process.serve import SCRATCH_VARIABLE, Message, notify, scratch
+from benchdesk.process.spawn import Spawn
 
 MAX_OUTPUT_BYTES = 64 << 20  # of each stream
 _FLOOR_MARGIN = 1 << 20  # the kernel counts resident pages in batches
+_BRIEF_MILLISECONDS = 2  # for so long the owner is left asleep
 
 
 class Finished(NamedTuple):
@@ -22,26 +24,56 @@ class Finished(NamedTuple):
     stderr: Path
 
 
-def run(
-    command: Sequence[str], folder: str, environment: Mapping[str, str], *, apart: bool = False
-) -> Finished:
-    """Run a program as the timed work of this step. Its streams share a file unless `apart`."""
-    files = [scratch() / name for name in (("stdout", "stderr") if apart else ("stdout",))]
-    variables = {name: value for name, value in environment.items() if name != SCRATCH_VARIABLE}
-    worker = os.getpid()
-    with ExitStack() as stack:
-        for file in files:
-            file.unlink(missing_ok=True)
-        streams = [stack.enter_context(file.open("ab")) for file in files]
-        system.forget_peak(worker)
-        started = perf_counter()
-        process = subprocess.Popen(
-            command, cwd=folder, env=variables, stdout=streams[0], stderr=streams[-1]
-        )
-        notify({"program": process.pid, "output": list(map(str, files))})
-        cpu, peak = system.wait_for(process)
-        wall = perf_counter() - started
-    # Linux passes the starter's size on to the program, so a smaller peak is not known.
-    floor = (system.peak_bytes(worker) or 0) + _FLOOR_MARGIN
-    notify({"timing": Timing(wall, cpu, peak if peak and peak > floor else None)})
-    return Finished(process.returncode, files[0], files[-1])
+class _Stream:
+    """A file that programs print into. Making one costs a tenth of a whole null program."""
+
+    def __init__(self, name: str) -> None:
+        self.path = scratch() / name
+        self._file = self.path.open("ab", buffering=0)
+
+    def used(self) -> bool:
+        return self._file.seek(0, os.SEEK_END) > 0
+
+    def emptied(self) -> int:
+        if self.used():
+            self._file.close()
+            self.path.unlink(missing_ok=True)  # ext4 would write a truncated file out to disk
+            self._file = self.path.open("ab", buffering=0)
+        return self._file.fileno()
+
+
+_stream = cache(_Stream)
+
+
+class Program:
+    def __init__(
+        self, command: Sequence[str], folder: str, environment: Mapping[str, str], *, apart: bool
+    ) -> None:
+        """Its streams share a file unless `apart`."""
+        variables = {name: value for name, value in environment.items() if name != SCRATCH_VARIABLE}
+        self._spawn, self._folder = Spawn(command, variables), folder
+        self._streams = [_stream(name) for name in ("stdout", "stderr")[: 1 + apart]]
+
+    def run(self) -> Finished:
+        """Run it as the timed work of this step."""
+        spawn, streams = self._spawn, self._streams
+        descriptors = [stream.emptied() for stream in streams]
+        with contextlib.chdir(self._folder):
+            held = memory.forget_peak(memory.OWN)
+            started = perf_counter()
+            pid = spawn.start(descriptors[0], descriptors[-1])
+            if not (brief := spawn.ends_within(_BRIEF_MILLISECONDS)):
+                notify({"program": pid, "output": [str(stream.path) for stream in streams]})
+            code, cpu, peak = spawn.wait()
+            wall = perf_counter() - started
+        # Linux passes the starter's size on to the program, so a smaller peak is not known.
+        floor = (held or 0) + _FLOOR_MARGIN
+        below = peak is not None and peak <= floor
+        ending: Message = {
+            "timing": Timing(wall, cpu, None, floor) if below else Timing(wall, cpu, peak)
+        }
+        if brief:
+            ending["program"] = pid
+            ending["output"] = [str(stream.path) for stream in streams if stream.used()]
+        notify(ending)
+        return Finished(code, streams[0].path, streams[-1].path)

@@ -16,10 +16,16 @@ SCRATCH_VARIABLE = "BENCHDESK_SCRATCH"
 # Reasoners and parsers recurse deeply, and a JVM keeps only 1 MiB of the main thread's stack.
 _STACK_BYTES = 128 << 20
 _owner: list[Send] = []
+_to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_from_json = json.JSONDecoder().raw_decode
 
 
 def encode(message: Message) -> bytes:
-    return json.dumps(message, separators=(",", ":")).encode() + b"\n"
+    return (_to_json(message) + "\n").encode()
+
+
+def decode(line: bytes) -> Message:
+    return dict(_from_json(line.decode())[0])
 
 
 def scratch() -> Path:
@@ -54,7 +60,7 @@ def serve(handle: Callable[[Message, Send], Message]) -> NoReturn:
 
     def loop() -> None:
         for line in requests:
-            reply = handle(json.loads(line), send)
+            reply = handle(decode(line), send)
             sys.stdout.flush()
             send(reply)
         os._exit(0)

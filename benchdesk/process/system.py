@@ -5,15 +5,12 @@ import os
 import signal
 import subprocess
 import sys
+from collections.abc import Collection
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-EXACT_PEAKS = sys.platform == "linux"
-MEMORY_METHOD = (
-    "peak resident set of the engine's process, from the kernel's high-water mark"
-    if EXACT_PEAKS
-    else "peak resident set of the engine's process, sampled every 50 ms"
-)
+from benchdesk.errors import BenchdeskError
 
 
 def detached() -> dict[str, Any]:
@@ -45,33 +42,37 @@ def describe_exit(code: int) -> str:
     return f"ended with exit status {code}"
 
 
-def forget_peak(pid: int) -> None:
-    """Make the kernel's high-water mark of a process start again from its present size."""
-    if EXACT_PEAKS:
-        descriptor = os.open(f"/proc/{pid}/clear_refs", os.O_WRONLY)
-        os.write(descriptor, b"5")
-        os.close(descriptor)
+def newest_pid() -> int | None:
+    """The number last given to a process or thread of this machine, where the system tells."""
+    counter = _pid_counter()
+    return None if counter is None else int(os.pread(counter, 16, 0))
 
 
-def peak_bytes(pid: int) -> int | None:
-    """The most that a process held since `forget_peak`, or None where the system cannot say."""
-    if not EXACT_PEAKS:
-        return None
-    descriptor = os.open(f"/proc/{pid}/status", os.O_RDONLY)
-    status = os.read(descriptor, 8192)
-    os.close(descriptor)
-    return int(status.partition(b"VmHWM:")[2].split(None, 1)[0]) * 1024
+@cache
+def _pid_counter() -> int | None:
+    with contextlib.suppress(OSError):
+        return os.open("/proc/sys/kernel/ns_last_pid", os.O_RDONLY)
+    return None
 
 
-def wait_for(process: subprocess.Popen[bytes]) -> tuple[float | None, int | None]:
-    """Wait for a program to end. Return its CPU time and the peak of its largest process."""
-    if sys.platform == "win32":
-        process.wait()
-        return None, None
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    unit = 1 if sys.platform == "darwin" else 1024
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit
+def pin(cores: Collection[int]) -> None:
+    """Keep this process, and all that it starts from now on, to some cores."""
+    if sys.platform == "linux":
+        if foreign := set(cores) - (ours := os.sched_getaffinity(0)):
+            raise BenchdeskError(
+                f"There is no core {min(foreign)} to pin it to. "
+                f"This machine offers {', '.join(map(str, sorted(ours)))}."
+            )
+        for thread in Path("/proc/self/task").iterdir():
+            os.sched_setaffinity(int(thread.name), cores)
+    elif sys.platform == "win32":
+        import ctypes
+
+        own, mask = ctypes.c_void_p(-1), ctypes.c_size_t(sum(1 << core for core in cores))
+        if max(cores) > 63 or not ctypes.windll.kernel32.SetProcessAffinityMask(own, mask):
+            raise BenchdeskError("This machine does not have all of the cores to pin it to.")
+    else:
+        raise BenchdeskError("This system cannot pin a process to cores. Leave cores out.")
 
 
 def heap_options(memory: int | None) -> list[str]:

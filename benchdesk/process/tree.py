@@ -1,11 +1,14 @@
 """The processes that descend from one, and the share of a timed program among them."""
 
 import contextlib
+import time
 from collections.abc import Iterable
 
 import psutil
 
 from benchdesk.process import system
+
+_LONGEST_UNSEARCHED_SECONDS = 1.0  # far less than it takes for a number to come round again
 
 
 class Tree:
@@ -18,9 +21,23 @@ class Tree:
         self._seen: set[int] = set()
         self._sampled: set[int] = set()
         self._program: set[int] | None = None
+        self._program_pid = 0
+        self._newest: tuple[int | None, int | None] = None, None  # at the last two searches
+        self._searched = 0.0
+
+    def _nothing_after(self, *pids: int | None) -> bool:
+        """Whether each of `pids` is the last number that the machine gave out."""
+        recent = time.monotonic() - self._searched < _LONGEST_UNSEARCHED_SECONDS
+        return recent and None not in pids and {system.newest_pid()} == set(pids)
+
+    def glance(self) -> None:
+        """`refresh`, unless nothing has started. A process shows just after it gets its number."""
+        if not self._nothing_after(*self._newest):
+            self.refresh()
 
     def refresh(self) -> None:
         """Find new members. Each process of the machine is looked at once, so this is cheap."""
+        self._newest, self._searched = (self._newest[1], system.newest_pid()), time.monotonic()
         present = set(psutil.pids())
         for pid in self._members.keys() - present:
             del self._members[pid], self._parents[pid]
@@ -48,7 +65,7 @@ class Tree:
 
     def watch_program(self, pid: int) -> None:
         """Count `pid`, its descendants, and the orphans that appear from now on, as a program."""
-        self._program = {pid}
+        self._program, self._program_pid = {pid}, pid
         for member, parent in self._parents.items():  # parents come before their children
             if parent in self._program:
                 self._program.add(member)
@@ -56,6 +73,8 @@ class Tree:
 
     def end_program(self) -> int:
         """End what the program left running, and return how many processes that was."""
+        if self._nothing_after(self._program_pid):
+            self._program = None
         ended: set[int] = set()
         while self._program is not None:
             self.refresh()

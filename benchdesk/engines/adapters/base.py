@@ -7,12 +7,15 @@ lazy work included, inside one `with clock:`, and reads the answer out after it.
 
 import gc
 import shlex
+from functools import lru_cache
 from typing import Any
 
 from benchdesk.answers.answer import Answer
 from benchdesk.engines.adapters import commands
 from benchdesk.engines.protocol import Request, Status
 from benchdesk.process.clock import Clock
+
+NO_ANSWER = Answer()
 
 
 class Adapter:
@@ -37,9 +40,13 @@ class Adapter:
         return status, f"{type(error).__name__}: {' '.join(str(error).split())[:600]}"
 
     def program(self, request: Request, clock: Clock) -> Answer:
-        words = shlex.split(request.argument)
-        server = commands.server_variables(self.address, words)
-        command = commands.fill(words, server)
-        exported = {f"BENCHDESK_{name.upper()}": value for name, value in server.items()}
-        commands.run(command, request.folder, self.memory, variables=exported)
-        return Answer()
+        _command(request.argument, request.folder, self.address, self.memory).run()
+        return NO_ANSWER
+
+
+@lru_cache(64)
+def _command(line: str, folder: str, address: str, memory: int | None) -> commands.Command:
+    words = shlex.split(line)
+    server = commands.server_variables(address, words)
+    exported = {f"BENCHDESK_{name.upper()}": value for name, value in server.items()}
+    return commands.Command(commands.fill(words, server), folder, memory, variables=exported)

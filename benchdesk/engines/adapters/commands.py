@@ -5,6 +5,7 @@ import re
 import subprocess
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from benchdesk.engines.protocol import Status, StepError
@@ -39,36 +40,51 @@ def server_variables(address: str, words: Iterable[str]) -> dict[str, str]:
     return dict(zip(_SERVER, (address, parts.hostname or "", str(port)), strict=True))
 
 
-def run(
-    words: Sequence[str],
-    folder: str,
-    memory: int | None,
-    *,
-    variables: Mapping[str, str] | None = None,
-    java_options: Sequence[str] = (),
-    apart: bool = False,
-) -> program.Finished:
-    """Run a command as the timed work of this step. Any end but exit status 0 raises."""
-    name = Path(words[0]).name
-    environment = {**os.environ, **(variables or {})}
-    command = _resolved(words, folder, [*heap_options(memory), *java_options])
-    if is_java(words):
-        environment = {k: v for k, v in environment.items() if k not in _JAVA_VARIABLES}
-    try:
-        finished = program.run(command, folder, environment, apart=apart)
-    except OSError as error:
-        what = f"The folder {folder}" if error.filename == folder else words[0]
-        raise BenchdeskError(f"{what} cannot be used: {error.strerror}.") from error
-    if finished.code == 0:
+class Command:
+    """It can be run again and again. All that need not be on the clock is done once, here."""
+
+    def __init__(
+        self,
+        words: Sequence[str],
+        folder: str,
+        memory: int | None,
+        *,
+        variables: Mapping[str, str] | None = None,
+        java_options: Sequence[str] = (),
+        apart: bool = False,
+    ) -> None:
+        self._first, self._folder = words[0], folder
+        environment = {**os.environ, **(variables or {})}
+        command = _resolved(words, folder, [*heap_options(memory), *java_options])
+        if is_java(words):
+            environment = {k: v for k, v in environment.items() if k not in _JAVA_VARIABLES}
+        self._program = program.Program(command, folder, environment, apart=apart)
+
+    def run(self) -> program.Finished:
+        """Run it as the timed work of this step. Any end but exit status 0 raises."""
+        try:
+            finished = self._program.run()
+        except OSError as error:
+            what = f"The folder {self._folder}" if error.filename == self._folder else self._first
+            raise BenchdeskError(f"{what} cannot be used: {error.strerror}.") from error
+        if finished.code:
+            raise _failure(Path(self._first).name, finished)
         return finished
+
+
+def run(words: Sequence[str], folder: str, memory: int | None, **more: Any) -> program.Finished:
+    return Command(words, folder, memory, **more).run()
+
+
+def _failure(name: str, finished: program.Finished) -> Exception:
     message = f"{name} {system.describe_exit(finished.code)}."
     last_words = _tail(finished.stderr)
     if _OUT_OF_MEMORY.search(last_words):
-        raise StepError(Status.OUT_OF_MEMORY, message)
+        return StepError(Status.OUT_OF_MEMORY, message)
     if finished.code < 0:
-        raise StepError(Status.CRASHED, message)
+        return StepError(Status.CRASHED, message)
     last_line = last_words.strip().rpartition("\n")[2][:300]
-    raise BenchdeskError(f"{message} {last_line}".strip())
+    return BenchdeskError(f"{message} {last_line}".strip())
 
 
 def first_line(words: Sequence[str], folder: str) -> str:
