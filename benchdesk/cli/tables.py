@@ -10,6 +10,7 @@ from rich.table import Table
 
 if TYPE_CHECKING:
     from benchdesk.results.comparison import Comparison
+    from benchdesk.results.scoreboard import Scoreboard
 
 MAX_LINES = 300
 _STYLES = {"error": "red", "warning": "yellow", "faster": "cyan", "slower": "magenta"}
@@ -32,6 +33,16 @@ def show_table(
     numbers: Sequence[str] = (),
     styles: Sequence[str] = (),
 ) -> None:
+    terminal().print(make_table(headers, rows, numbers=numbers, styles=styles))
+
+
+def make_table(
+    headers: Sequence[str],
+    rows: Iterable[Sequence[str]],
+    *,
+    numbers: Sequence[str] = (),
+    styles: Sequence[str] = (),
+) -> Table:
     """Columns with nothing in them are left out."""
     body = list(rows)
     used = [index for index in range(len(headers)) if any(row[index] for row in body)]
@@ -43,28 +54,33 @@ def show_table(
         )
     for place, row in enumerate(body):
         table.add_row(*(row[index] for index in used), style=styles[place] if styles else None)
-    terminal().print(table)
+    return table
+
+
+def show_scoreboard(board: "Scoreboard") -> None:
+    from benchdesk.results.scoreboard_text import HEADERS, cells
+
+    console = terminal()
+    for track in board.tracks:
+        console.print(track.title, style="bold")
+        rows = (cells(score, len(track.rows)) for score in track.scores())
+        console.print(make_table(HEADERS, rows, numbers=HEADERS[3:]), "")
 
 
 def show_comparison(comparison: "Comparison") -> None:
     """The verdict comes last, where it stays in sight."""
     from benchdesk.answers.verdicts import Verdict
-    from benchdesk.export import text
     from benchdesk.results import summary
     from benchdesk.results.findings import findings
+    from benchdesk.results.scoreboard import Scoreboard, is_competition
 
     study, found, console = comparison.study, findings(comparison), terminal()
     console.print(f"\n{study.run.name}", style="bold")
     console.print(f"{', '.join(c.title for c in study.columns)}; {summary.protocol(study)}\n")
-    rows = comparison.noteworthy(MAX_LINES // len(study.columns) or 1)
-    _show_lines(list(text.lines(comparison, rows, versions=False)), console.width)
-    if more := len(study.shown) - len(rows):
-        console.print(f"… and {more:,} more rows. Export the run to see them.")
-    console.print(text.baseline_text(comparison) + "\n" * bool(comparison.pairs), style="dim")
-    if study.columns[1:] and len(study.rows.totals) > 1:
-        headers, *ranked = text.ranking(study)
-        show_table(headers, ranked, numbers=headers[2:5])
-        console.print()
+    if is_competition(study.run):
+        show_scoreboard(Scoreboard(study))
+    else:
+        _show_steps(comparison, console)
     for note in found.notes:
         console.print(f"· {note}")
     for caution in (*found.cautions, *found.differences):
@@ -74,6 +90,21 @@ def show_comparison(comparison: "Comparison") -> None:
         console.print(f"To see how: benchdesk answers {shlex.quote(str(study.run.path))}")
     for verdict in found.verdicts:
         console.print(verdict, style="bold")
+
+
+def _show_steps(comparison: "Comparison", console: Console) -> None:
+    from benchdesk.export import text
+
+    study = comparison.study
+    rows = comparison.noteworthy(MAX_LINES // len(study.columns) or 1)
+    _show_lines(list(text.lines(comparison, rows, versions=False)), console.width)
+    if more := len(study.shown) - len(rows):
+        console.print(f"… and {more:,} more rows. Export the run to see them.")
+    console.print(text.baseline_text(comparison) + "\n" * bool(comparison.pairs), style="dim")
+    if study.columns[1:] and len(study.rows.totals) > 1:
+        headers, *ranked = text.ranking(study)
+        show_table(headers, ranked, numbers=headers[2:5])
+        console.print()
 
 
 def _show_lines(lines: Sequence[Sequence[str]], room: int) -> None:

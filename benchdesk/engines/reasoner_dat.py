@@ -57,4 +57,7 @@ def read(path: Path) -> EngineRef:
         syntaxes = tuple(choice(key, word, _SYNTAXES) for word in values(key))
         if all(syntaxes):
             settings["syntaxes"] = syntaxes
+    supported = {word.upper() for word in entries.get("profilesupport", (0, []))[1]}
+    if "EL" in supported and supported.isdisjoint({"DL", "FULL"}):
+        settings["profile"] = "el"
     return EngineRef(values("ReasonerName")[0], settings)

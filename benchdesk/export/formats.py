@@ -1,6 +1,6 @@
 """The export formats, for both fronts."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -21,6 +21,7 @@ FORMATS = {
     "html": Format("HTML report", ".html", "a report in one file, which works offline"),
     "csv": Format("CSV", ".csv", "one row for each measurement of the first run"),
     "summary": Format("Summary CSV", ".csv", "CSV with one row for each step and engine"),
+    "ranking": Format("Ranking CSV", ".csv", "CSV with one row for each track and engine"),
     "json": Format("JSON", ".json", "the measurements, summary, engines, inputs and machine"),
     "markdown": Format("Markdown", ".md", "the verdict and the table"),
     "latex": Format("LaTeX table", ".tex", "the table, for booktabs"),
@@ -45,7 +46,7 @@ def export(
     from benchdesk.results.study import Study
 
     comparison = subject if isinstance(subject, Comparison) else Comparison(Study([subject]))
-    _check(comparison, target)
+    check_target(target, comparison.study.runs)
     render = import_module(f"benchdesk.export.{name}").render
     write_text(target, render(comparison, target, *([plots] if plots else [])))
 
@@ -64,15 +65,15 @@ def export_pictures(
     written = []
     for ending, page in figures(plots):
         written.append(target.with_name(f"{target.stem}{ending}{target.suffix}"))
-        _check(comparison, written[-1])
+        check_target(written[-1], comparison.study.runs)
         with replacing(written[-1]) as scratch:
             scratch.write_bytes(convert(svg.draw(page)))
     return written
 
 
-def _check(comparison: "Comparison", target: Path) -> None:
+def check_target(target: Path, runs: "Sequence[Run]" = ()) -> None:
     from benchdesk.errors import BenchdeskError
 
-    taken = target.exists() and any(target.samefile(run.path) for run in comparison.study.runs)
+    taken = target.exists() and any(target.samefile(run.path) for run in runs)
     if taken or target.suffix in (".benrun", ".ben"):
         raise BenchdeskError(f"An export to {target} could overwrite a run or a benchmark.")

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from benchdesk.results import wording
+from benchdesk.results import scoreboard_text, wording
 from benchdesk.results.comparison import Comparison
 from benchdesk.results.plot import Plot
+from benchdesk.results.scoreboard import Scoreboard, is_competition
 from benchdesk.results.standings import standings
 from benchdesk.results.study import Study
 from benchdesk.results.summary import Cell
@@ -67,6 +68,8 @@ def lines(comparison: Comparison, rows: Iterable[int], *, versions: bool = True)
 
 def ranking(study: Study) -> list[list[str]]:
     """With its headers first."""
+    if is_competition(study.run):
+        return scoreboard_text.table(Scoreboard(study))
     ranked, common = standings(study)
     mean = f"Geometric mean ({counted(common, study.unit)})"
     return [

@@ -81,7 +81,8 @@ class Helper:
 
         facts = {"syntax": syntax.SYNTAXES[source.syntax].title, "size": source.size}
         facts["imports"] = len(prepared["sources"]) - 1
-        return facts | cache.remember(["census", prepared["file"]], make)
+        facts["hashes"] = {each[0]: each[1] for each in prepared["sources"]}
+        return facts | cache.remember(["description", prepared["file"]], make)
 
     def _company_kinds(self) -> dict[str, str]:
         if self._kinds is None:

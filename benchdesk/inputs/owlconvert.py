@@ -1,5 +1,6 @@
 """Merging and converting ontologies axiom by axiom, with proof that none was lost."""
 
+import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -158,7 +159,13 @@ def census(document: Document) -> dict[str, Any]:
         },
         "axioms": {str(t.getName()): n for t in types if (n := int(ontology.getAxiomCount(t)))},
         "profiles": [name for name in ("DL", "EL", "QL", "RL") if _is_within(ontology, name)],
+        "fingerprint": _fingerprint(ontology),
     }
+
+
+def _fingerprint(ontology: Any) -> str:
+    texts = sorted(_meanings(ontology.getLogicalAxioms().toArray()).elements())
+    return hashlib.sha256("\n".join(texts).encode(errors="surrogatepass")).hexdigest()
 
 
 def _is_within(ontology: Any, profile: str) -> bool:

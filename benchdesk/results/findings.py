@@ -2,9 +2,10 @@
 
 from typing import NamedTuple
 
-from benchdesk.results import cautions, summary, wording
+from benchdesk.results import cautions, scoreboard_text, summary, wording
 from benchdesk.results.comparison import Comparison
 from benchdesk.results.differences import differences
+from benchdesk.results.scoreboard import Scoreboard, is_competition
 
 _MOST_MESSAGES = 20
 
@@ -22,10 +23,15 @@ def findings(comparison: Comparison) -> Findings:
     messages = cautions.messages(study)
     if more := len(messages[_MOST_MESSAGES:]):
         messages[_MOST_MESSAGES:] = [f"… and {more:,} more messages, which the CSV has."]
+    if is_competition(study.run):
+        board = Scoreboard(study)
+        verdicts, basis = scoreboard_text.leaders(board), scoreboard_text.notes(board)
+    else:
+        verdicts, basis = wording.verdicts(comparison), wording.basis(comparison)
     return Findings(
-        wording.verdicts(comparison),
+        verdicts,
         summary.headline(study.run, study),
         differences(comparison),
         cautions.cautions(comparison),
-        [*wording.basis(comparison), *messages],
+        [*basis, *messages],
     )

@@ -32,7 +32,7 @@ class Known(NamedTuple):
 
 
 def fact_name(what: str, action: int, infers: bool) -> str:
-    """`what` is ruling, expected or imports."""
+    """`what` is ruling, expected, hashed or imports."""
     return f"{what}/{action}/{'reasoners' if infers else 'stores'}"
 
 
@@ -81,6 +81,12 @@ def verdicts(
         own = {ballot for key, ballot in ballots.items() if key[1] == reference}
         if len(own) == 1 and not (trusted := own.pop()).doubted:
             voted = {ballot: against(ballot, trusted.answer) for ballot in voted}
+        if fact_name("hashed", action, infers) in facts:
+            # No answer fits the stored hash, which cannot show whether it or they are at fault.
+            voted = {
+                ballot: Verdict.INCOMPLETE if ballot.doubted else Verdict.DISPUTED
+                for ballot in voted
+            }
         found |= {key: voted[ballot] for key, ballot in ballots.items()}
     return found
 

@@ -1,5 +1,6 @@
 """Engines in order: by how much they solved, and only then by time."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,20 @@ class Standing(NamedTuple):
     mean_s: float | None  # geometric, over what all solved
 
 
+def merit(solved: int, seconds: float) -> tuple[int, float]:
+    """The lower the better."""
+    return -solved, seconds
+
+
+def ranked(merits: Sequence[tuple[int, float]]) -> list[tuple[int, int | None]]:
+    """Each place in `merits` with its rank, best first. Equals share one."""
+    order = sorted(range(len(merits)), key=merits.__getitem__)
+    return [
+        (place, 1 + sum(other < merits[place] for other in merits) if merits[place][0] else None)
+        for place in order
+    ]
+
+
 def standings(study: Study) -> tuple[list[Standing], int]:
     """With the number of sequences that the means are over."""
     totals = study.rows.totals
@@ -28,17 +43,15 @@ def standings(study: Study) -> tuple[list[Standing], int]:
         for column in study.columns
         if len(common) and solved[column].any()
     }
-    merit = {c: (-int(solved[c].sum()), means.get(c, 0)) for c in study.columns}
+    merits = [merit(int(solved[c].sum()), means.get(c, 0)) for c in study.columns]
     return [
         Standing(
-            1 + sum(other < merit[column] for other in merit.values())
-            if merit[column][0]
-            else None,
-            column,
-            -merit[column][0],
+            rank,
+            column := study.columns[place],
+            int(solved[column].sum()),
             int(column.unfinished[totals].sum()),
             int((column.suspect & ~column.unfinished)[totals].sum()),
             means.get(column),
         )
-        for column in sorted(merit, key=merit.__getitem__)
+        for place, rank in ranked(merits)
     ], len(common)

@@ -35,6 +35,10 @@ def from_word(text: str) -> Answer | None:
 
 def read(file: Path, task: str) -> tuple[Answer, bool]:
     """The answer, and whether it is a table of bare text."""
+    if file.suffix.lower() == ".hash":  # its number would pass for a count
+        raise BenchdeskError(
+            f"{file.name} is a hash of ORE's. Give its folder to a competition as expected answers."
+        )
     start = syntax.head(file).lstrip()
     try:
         if word := from_word(start):

@@ -5,9 +5,11 @@ asked the same thing, and lapses as soon as an input changes.
 """
 
 import hashlib
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from benchdesk.answers import ore_hash
 from benchdesk.answers.answer import Answer
 from benchdesk.answers.ordering import as_asked
 from benchdesk.paths import file_stem
@@ -20,8 +22,10 @@ from benchdesk.run import answer_files
 from benchdesk.run.job import Job
 
 FOLDER = "expected"
+HASHED = "ore-hash:"  # begins the value of an answer of which only that is known
 _KEY_LENGTH = 16
 _READ_FILES = ("load", "entails")
+_HASHED_TASKS = ("classify", "realise")
 
 
 def _questions(commands: Iterable[str], hashes: Mapping[str, str], imports: str) -> Iterator[str]:
@@ -40,10 +44,29 @@ def _key(question: str, infers: bool) -> str:
     return f"{'r' if infers else 's'}{question}"
 
 
+def _imports(named: Iterable[str], hashes: Mapping[str, str]) -> str:
+    own = {str(Path(file).resolve()) for file in named}
+    return " ".join(sorted(hashes[file] for file in hashes.keys() - own))
+
+
+def key_of(file: Path, hashes: Mapping[str, str], task: str) -> str:
+    """That of a reasoner's task on one file, which with its imports has these `hashes`."""
+    *_, question = _questions([f"load {file}", task], hashes, _imports([str(file)], hashes))
+    return _key(question, True)
+
+
+def new_file(benchmark_folder: Path, about: str, key: str) -> Path:
+    return benchmark_folder / FOLDER / f"{file_stem(about)}.{key}.json"
+
+
 class Expectations:
     def __init__(self, job: Job, run: Path) -> None:
         """Reads every file that a step names, so that a bad one stops a run before it begins."""
         self._run = run
+        self._stored: set[tuple[int, bool, int]] = set()
+        # By action and sort of engine: where a hash is from, its excess, and the answers that fit.
+        self._hashed: dict[tuple[int, bool], tuple[str, int, set[str]]] = {}
+        self._excesses: dict[str, set[int]] = {}
         saved = (job.benchmark.folder / FOLDER).glob("*.json")
         self._saved = {file.stem.rpartition(".")[2]: file for file in saved}
         asked = {(a.expect, a.task) for sequence in job.sequences for a in sequence if a.expect}
@@ -56,8 +79,10 @@ class Expectations:
 
     def store(self, sequence: Sequence, infers: bool, hashes: Mapping[str, str]) -> None:
         """Put into the run what is expected of a sequence, which read the files of `hashes`."""
-        named = {str(Path(a.argument).resolve()) for a in sequence if a.task in _READ_FILES}
-        imports = " ".join(sorted(hashes[file] for file in hashes.keys() - named))
+        if (key := (sequence[0].index, infers, len(hashes))) in self._stored:
+            return
+        self._stored.add(key)
+        imports = _imports((a.argument for a in sequence if a.task in _READ_FILES), hashes)
         facts: dict[str, object] = {}
         if imports:
             facts[fact_name("imports", sequence[0].index, infers)] = imports
@@ -67,11 +92,31 @@ class Expectations:
             self._saved.get(_key(each, infers)) for each in _questions(commands, hashes, imports)
         ]
         for action, file in zip(sequence, files or [None] * len(sequence), strict=True):
-            if found := self._expected(action, file):
-                facts[fact_name("expected", action.index, infers)] = found[0]
-                answers.append(found[1])
+            if not (found := self._expected(action, file)):
+                continue
+            right, answer = found
+            if re.fullmatch(f"{HASHED}[0-9]{{1,10}}", right.answer):
+                excess = int(right.answer.removeprefix(HASHED))
+                self._hashed.setdefault((action.index, infers), (right.origin, excess, set()))
+                facts[fact_name("hashed", action.index, infers)] = right.origin
+            else:
+                facts[fact_name("expected", action.index, infers)] = right
+                answers.append(answer)
         if facts:
             judging.note(self._run, facts, answers)
+
+    def recognise(self, action: Action, infers: bool, answer: Answer) -> None:
+        """Make an answer the expected one if it alone fits the hash that is stored for its step."""
+        if not self._hashed:
+            return
+        if answer.value not in self._excesses and answer.body and action.task in _HASHED_TASKS:
+            # A worker sends an answer's content once, and another step may get the same answer.
+            self._excesses[answer.value] = ore_hash.excesses(answer.body)
+        origin, excess, fitting = self._hashed.get((action.index, infers), ("", -1, set()))
+        if excess in self._excesses.get(answer.value, ()) and answer.value not in fitting:
+            fitting.add(answer.value)
+            right = Known(origin, answer.value, answer.count) if len(fitting) == 1 else None
+            judging.note(self._run, {fact_name("expected", action.index, infers): right})
 
     def _expected(self, action: Action, saved: Path | None) -> tuple[Known, Answer] | None:
         if action.expect:
@@ -95,7 +140,7 @@ def save(run: Run, action: int, infers: bool, answer: Answer) -> Path:
     questions = list(_questions((each.command for each in sequence), hashes, imports))
     key = _key(questions[sequence.index(asked)], infers)
     about = f"{asked.input} {asked.task} {asked.query}".strip()
-    folder = Path(run.facts["folder"]) / FOLDER
-    file = next(folder.glob(f"*.{key}.json"), folder / f"{file_stem(about)}.{key}.json")
+    new = new_file(Path(run.facts["folder"]), about, key)
+    file = next(new.parent.glob(f"*.{key}.json"), new)
     answer_files.save(answer, about, file)
     return file

@@ -6,8 +6,10 @@ import numpy as np
 
 from benchdesk.results.columns import Array
 from benchdesk.results.comparison import Bar, Comparison
-from benchdesk.results.plot import Look, Plot, Series
+from benchdesk.results.plot import Axis, Look, Plot, Series
 from benchdesk.results.plots import parts
+from benchdesk.results.scoreboard import Result, Scoreboard
+from benchdesk.results.study import Study
 
 _ENOUGH_TOTALS = 3
 
@@ -44,6 +46,37 @@ def cactus(comparison: Comparison) -> Plot:
     counted = parts.linear_axis(f"{noun.title()}s solved", [np.array([len(rows)])], parts.PLAIN, 1)
     key = "lower and further right is better"
     return Plot(f"Cactus: {noun}s solved within a time", counted, axis, series, {"dots": key})
+
+
+def solved_by(study: Study) -> Plot:
+    """For each track, its problems by the number of engines that solved them."""
+    series: list[Series] = []
+    tracks = Scoreboard(study).tracks
+    for style, track in enumerate(tracks):
+        results = track.results()[:, ~(track.results() == Result.WAITING).any(axis=0)]
+        solvers, places = (results <= Result.UNCHECKED).sum(axis=0), len(track.columns) + 1
+        if not results.size:
+            continue
+        unchecked = np.isin(np.arange(places), solvers[(results == Result.UNCHECKED).any(axis=0)])
+        # Side by side, since tracks often have the same count.
+        across = np.arange(places) + 0.3 * ((style + 0.5) / len(tracks) - 0.5)
+        counts = np.bincount(solvers, minlength=places).astype(float)
+        dots = Series(Look(track.title, style), "dots", across, counts)
+        series += [
+            replace(dots, kind="line"),
+            dots.only(~unchecked),
+            replace(dots, kind="doubtful").only(unchecked),
+        ]
+    most = max(len(track.columns) for track in tracks)
+    ticks = [(float(number), str(number)) for number in range(most + 1)]
+    problems = parts.linear_axis("Problems", [each.y for each in series], parts.PLAIN, 1)
+    return Plot(
+        "Problems by how many engines solved them",
+        Axis("Solved by this many engines", -0.4, most + 0.4, ticks, "linear"),
+        replace(problems, low=-0.04 * problems.high),
+        parts.drawn(series),
+        {"line": "further left is harder"},
+    )
 
 
 def versus(comparison: Comparison) -> Plot:

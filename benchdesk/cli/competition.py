@@ -1,0 +1,42 @@
+"""`benchdesk competition`."""
+
+import shlex
+from argparse import Namespace
+
+from benchdesk.cli import corpus
+from benchdesk.cli.main import INTERRUPTED
+from benchdesk.cli.run import run_job, stopping
+from benchdesk.engines import catalogue
+from benchdesk.errors import BenchdeskError
+from benchdesk.plan.model import EngineRef
+from benchdesk.process.child import StoppedError
+from benchdesk.results.history import new_run_path
+from benchdesk.run import competition
+from benchdesk.run.job import open_job
+
+
+def main(arguments: Namespace) -> int:
+    values, chosen = corpus.values_of(arguments), corpus.tracks_of(arguments.track)
+    known = catalogue.known()
+    for name in arguments.engine:  # before a long wait for the corpus
+        if not catalogue.resolve(EngineRef(name), known, arguments.folder).abilities.infers:
+            raise BenchdeskError(f"{name} is no reasoner.")
+    try:
+        with stopping() as stop:
+            entries = corpus.scan(arguments.folder, stop)
+            corpus.show_sample(entries, competition.sample_of(entries, chosen, values))
+            print(f"To see why: benchdesk corpus {shlex.quote(str(arguments.folder))}")
+            file = competition.make_benchmark(
+                arguments.folder, entries, chosen, arguments.engine, values, stop
+            )
+    except StoppedError:
+        return INTERRUPTED
+    job = open_job(file)
+    print(f"\n{job.benchmark.get('description')}\nWrote {file}")
+    if job.errors:
+        raise BenchdeskError("\n".join(problem.describe(file) for problem in job.errors))
+    if arguments.no_run:
+        return 0
+    out = arguments.out or new_run_path(job.benchmark.name)
+    print(f"To watch it: benchdesk scoreboard {shlex.quote(str(out))}", flush=True)
+    return run_job(job, out)
