@@ -14,7 +14,8 @@ from benchdesk.errors import BenchdeskError, UnsupportedError
 from benchdesk.process import launch, system
 from benchdesk.process.clock import Clock
 from benchdesk.process.meters import Meter
-from benchdesk.process.serve import Message, Send, serve, settle
+from benchdesk.process.quiet import settle
+from benchdesk.process.serve import Message, Send, serve
 
 if TYPE_CHECKING:
     from benchdesk.process.relay import Relay

@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from benchdesk.process import memory
+from benchdesk.process import memory, quiet
 
 Usage = tuple[float | None, int | None, int | None]  # CPU seconds, peak bytes, bytes at the start
 _SEES_OTHERS = sys.platform == "linux"
@@ -51,12 +51,7 @@ class TreeMeter(Meter):
         return cpu if cpu > 0 else None, _summed(memory.peak_bytes, pids), self._base
 
     def settle(self) -> None:
-        deadline = time.monotonic() + 2
-        while time.monotonic() < deadline:
-            before = _cpu(tree(self._root))
-            time.sleep(0.01)
-            if _cpu(tree(self._root)) - before < 0.002:
-                return
+        quiet.until_idle(lambda: _cpu(tree(self._root)))
 
 
 def meter_of(pid: int) -> Meter:

@@ -4,7 +4,6 @@ import json
 import os
 import sys
 import threading
-import time
 from collections.abc import Callable
 from io import BufferedReader, BufferedWriter
 from pathlib import Path
@@ -71,16 +70,3 @@ def serve(handle: Callable[[Message, Send], Message]) -> NoReturn:
     threading.stack_size(0)
     thread.join()
     os._exit(1)
-
-
-def settle(longest: float = 2.0) -> None:
-    """Wait until this process's other threads, such as a JVM's compilers, are quiet.
-
-    Otherwise they would compete with whichever engine is measured next.
-    """
-    deadline = time.monotonic() + longest
-    while time.monotonic() < deadline:
-        before = time.process_time()
-        time.sleep(0.01)
-        if time.process_time() - before < 0.002:
-            return

@@ -1,5 +1,6 @@
 """What the adapters of engines in a JVM share."""
 
+import gc
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -25,6 +26,7 @@ class JavaAdapter(Adapter):
 
     def start(self) -> None:
         jvm.start(self.options["jars"], self.options["java-options"], self.memory)
+        gc.freeze()  # or each reset would search all of JPype for garbage
 
     def reset(self) -> None:
         super().reset()
