@@ -9,6 +9,8 @@ from io import BufferedReader, BufferedWriter
 from pathlib import Path
 from typing import Any, NoReturn
 
+from benchdesk.process.quiet import settle as settle
+
 Message = dict[str, Any]
 Send = Callable[[Message], None]
 SCRATCH_VARIABLE = "BENCHDESK_SCRATCH"
