@@ -10,7 +10,8 @@ from typing import Any
 from benchdesk.errors import BenchdeskError
 from benchdesk.inputs import cache, imports, krss, krss_owl, rdf, snapshot, spellout, syntax
 from benchdesk.inputs.snapshot import Snapshot
-from benchdesk.process.serve import Message, Send, serve, settle
+from benchdesk.process.quiet import settle
+from benchdesk.process.serve import Message, Send, serve
 
 Made = dict[str, Any]  # `file` and `syntax`
 

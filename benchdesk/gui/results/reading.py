@@ -10,6 +10,7 @@ from benchdesk.results.findings import Findings, findings
 from benchdesk.results.methods import methods
 from benchdesk.results.plots.catalogue import Offer, offers
 from benchdesk.results.run import Run, open_run
+from benchdesk.results.scoreboard import Scoreboard, is_competition
 from benchdesk.results.study import Study
 from benchdesk.results.summary import protocol
 from benchdesk.run.conformance import is_conformance
@@ -27,6 +28,7 @@ class Reading:
     methods: str
     troubled: bool
     conformance: bool
+    board: Scoreboard | None  # of a competition
 
 
 def study_of(paths: Sequence[Path], earlier: Sequence[Run]) -> Study:
@@ -53,4 +55,5 @@ def read(study: Study, baseline: str) -> Reading:
         methods(comparison),
         any((c.failed | c.suspect).any() for c in study.columns if c.run is study.run),
         is_conformance(study.run),
+        Scoreboard(study) if is_competition(study.run) else None,
     )
