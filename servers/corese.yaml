@@ -2,5 +2,5 @@ benchdesk: 1
 engines:
   - name: corese
     kind: corese
-    description: Corese, a SPARQL store in Java, without inference (LGPL)
+    description: Corese, a SPARQL store in Java, with inference off (LGPL)
     jars: installed:corese

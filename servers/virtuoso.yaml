@@ -2,7 +2,7 @@ benchdesk: 1
 engines:
   - name: virtuoso
     kind: sparql
-    description: Virtuoso Open Source, a SPARQL store on disk, without inference (GPL)
+    description: Virtuoso Open Source, a SPARQL store on disk, with inference off (GPL)
     family: virtuoso
     command: [virtuoso-t, +foreground, +configfile, $config]
     loopback: true
@@ -10,6 +10,8 @@ engines:
     store-url: sparql-graph-crud-auth
     # Its default graph is the union of all, its own system graphs included.
     graph: urn:benchdesk:data
+    inference-prefix: DEFINE input:inference "benchdesk"
+    inference-setup: SELECT (sql:rdfs_rule_set("benchdesk", "urn:benchdesk:data") AS ?done) {}
     user: dba
     auth: digest
     config: |

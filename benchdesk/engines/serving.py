@@ -75,7 +75,7 @@ def sparql_abilities(engine: Engine) -> Abilities:
     return Abilities(
         frozenset(tasks),
         ("ntriples", "turtle", "rdfxml") if uploads else ("ntriples",),
-        infers=engine.get("infers"),
+        infers=engine.get("infers") or engine.get("inference"),
         serves=_is_ours(engine),
         holds_data=not _is_ours(engine),
         cancels=_is_ours(engine) or engine.get("cancels"),
@@ -128,6 +128,8 @@ def to_sparql(engine: Engine, request: Request, entities: Entities) -> Request:
             f"{engine.name} is kept to one graph, so {min(naming)} is of no use."
         )
     form = next((word for word in words if word in _FORMS), "")
+    if request.task == "query" and engine.get("inference"):
+        request = request._replace(argument=f"{engine.get('inference-prefix')}\n{request.argument}")
     return request._replace(detail="graph" if form in _FORMS[2:] else "")
 
 
@@ -179,6 +181,9 @@ def sparql_problems(engine: Engine) -> Problems:
         other = endpoint(engine.options, url, name) or url
         if urlsplit(other)[:2] != parts[:2]:  # the password would go there too
             yield f"{name}-url leads to another server.", "Write it relative to the address."
+    if engine.get("inference") and not engine.get("inference-prefix"):
+        fix = "Set inference-prefix or, if the server always infers, write infers: true instead."
+        yield "Nothing says how to switch its inference on.", fix
     readable = parts.scheme == "http" and engine.get("auth") != "digest"
     if engine.get("user") and readable and not network.is_loopback(parts.hostname or ""):
         yield "The password would cross the network in the clear.", "Use https, or auth: digest."

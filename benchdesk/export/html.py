@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import jinja2
 import numpy as np
 
-from benchdesk.export import csv, summary, svg, text
+from benchdesk.export import csv, stores, summary, svg, text
 from benchdesk.paths import bundled, file_stem
 from benchdesk.results import wording
 from benchdesk.results.comparison import Comparison
@@ -63,6 +63,7 @@ def render(comparison: Comparison, target: Path) -> str:
         baselines=list(choices),
         figures=_figures(comparison, choices),
         data=data,
+        stores={"headers": stores.HEADERS, "lines": stores.lines(study), "key": stores.KEY},
     )
 
 

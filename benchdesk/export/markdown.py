@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from benchdesk.export import text
+from benchdesk.export import stores, text
 from benchdesk.results.comparison import Comparison
 from benchdesk.results.findings import findings
 from benchdesk.results.methods import methods
@@ -17,7 +17,9 @@ def _escaped(words: str) -> str:
 
 def _table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[str]:
     used = [place for place in range(len(headers)) if any(row[place] for row in rows)]
-    rule = ["---:" if headers[place] in text.NUMBERS else "---" for place in used]
+    rule = [
+        "---:" if headers[place] in (*text.NUMBERS, *stores.NUMBERS) else "---" for place in used
+    ]
     for number, row in enumerate([headers, *rows]):
         yield f"| {' | '.join(_escaped(row[place]) for place in used)} |"
         if not number:
@@ -28,12 +30,15 @@ def render(comparison: Comparison, target: Path) -> str:
     study, found = comparison.study, findings(comparison)
     rows = list(text.lines(comparison, study.shown.tolist()))
     headers, *ranked = text.ranking(study)
+    stored = stores.lines(study)
     blocks = [
         f"# {_escaped(study.run.name)}",
         *(f"**{_escaped(verdict)}**" for verdict in found.verdicts),
         *map(_escaped, (found.headline, *found.differences)),
         "\n".join(_table(text.HEADERS, rows)) if rows else "",
         _escaped(text.baseline_text(comparison)),
+        "\n".join(_table(stores.HEADERS, stored)) if stored else "",
+        _escaped(stores.KEY) if stored else "",
         "\n".join(_table(headers, ranked)) if ranked[1:] else "",
         "\n".join(f"- {_escaped(note)}" for note in (*found.cautions, *found.notes)),
         "## Methods",

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from benchdesk.engines.protocol import Status
-from benchdesk.results import intervals
+from benchdesk.results import intervals, stores
 from benchdesk.results.comparison import Comparison
 from benchdesk.results.run import Run
 from benchdesk.results.samples import Samples
@@ -28,6 +28,7 @@ def cautions(comparison: Comparison) -> list[str]:
         run: f"the run [{study.marks[run]}]" if study.runs[1:] else "the run" for run in study.runs
     }
     found = list(dict.fromkeys(text for run in names for text in _of_run(run, names[run])))
+    found += _of_empty_results(study)
     own = [column for column in study.columns if column.run.origin == "benchdesk"]
     if gains := [f"{c.title} by {gain:.0%}" for c in own if (gain := warming(c))]:
         found.append(
@@ -52,6 +53,21 @@ def cautions(comparison: Comparison) -> list[str]:
             "changed on the machine between the runs."
         )
     return found
+
+
+def _of_empty_results(study: Study) -> Iterator[str]:
+    """Engines that found nothing in the same queries are named together."""
+    engines: dict[tuple[str, ...], list[str]] = {}
+    for column in study.columns:
+        steps = (study.rows.steps[row] for row in np.flatnonzero(stores.empty(column)).tolist())
+        if names := tuple(dict.fromkeys(step.query or f"step {step.step}" for step in steps)):
+            engines.setdefault(names, []).append(column.title)
+    for names, titles in engines.items():
+        yield (
+            f"{counted(len(names), 'query', 'queries')} gave an empty result on {listed(titles)} "
+            f"({listed(list(names))}), and finding nothing is often quick. Unless that is meant, "
+            "check the IRIs in the query, and whether it needs inference."
+        )
 
 
 def _of_run(run: Run, which: str) -> Iterator[str]:

@@ -117,7 +117,9 @@ class Plot:
             "doubtful": "hollow: answer in doubt",
             "failures": "×: did not finish",
         }
-        text = "; ".join(t for kind, t in {**self.meanings, **usual}.items() if kind in kinds)
+        text = "; ".join(
+            t for kind, t in (self.meanings | usual | self.meanings).items() if kind in kinds
+        )
         return text[:1].upper() + text[1:]
 
     @property

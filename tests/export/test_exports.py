@@ -67,12 +67,13 @@ def test_json_holds_the_engines_the_inputs_and_the_machine(tmp_path):
 @needs_gnuplot
 def test_gnuplot_draws_every_step_and_the_growth_and_the_script_holds_the_log(tmp_path):
     loop = {"for-each": GARDENS, "steps": ["reset", {"load": "$file"}, {"query": "ASK {\n}"}]}
-    per_step, growth, *_ = figures(
+    per_step, *others = figures(
         run(tmp_path, ["oxigraph", "rdflib"], [loop], repetitions=2), tmp_path
     )
     assert {"garden-1.ttl · load", "garden-10.ttl · query"} <= set(per_step)
     assert any(text.startswith("rdflib 7") for text in per_step)
-    assert "100 kB" in growth
+    growth = next(each for each in others if "Time against size: load" in each)
+    assert {"Triples (log scale)", "5 k"} <= set(growth)
     log = (tmp_path / "out.gp").read_text().partition("# Log of operations")[2].splitlines()[1:]
     assert len(log) == 32
     assert "oxigraph | repetition 1 | step 3 | query ASK { } | ok" in log[1]

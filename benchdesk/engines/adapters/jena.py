@@ -5,12 +5,14 @@ from typing import Any
 
 from benchdesk.answers import rows
 from benchdesk.answers.answer import Answer, yes_or_no
+from benchdesk.engines.adapters.first_row import FirstRow
 from benchdesk.engines.adapters.java import JavaStore, java, texts
 from benchdesk.inputs import jvm
 from benchdesk.plan import sparql
 
 _OLD, _NEW = "com.hp.hpl.jena.", "org.apache.jena."
 _FORMATS = {"rdfxml": "RDFXML", "turtle": "TURTLE", "ntriples": "NTRIPLES"}
+_REASONERS = {"rdfs": "getRDFSReasoner", "owl": "getOWLMicroReasoner"}
 
 
 class Queries:
@@ -21,20 +23,30 @@ class Queries:
         self._variable = java(package + "sparql.core.Var")
         self._executions = java(executions)
         self._queries.create("ASK {}")  # Jena sets itself up on first use
+        self._first = FirstRow()
 
     def run(self, text: str, data: Any) -> Any:
+        self._first.begin()
         query = self._queries.create(text)
         execution = self._execution(text, query, data)
         if query.isSelectType():
-            return self._results.copyResults(execution.execSelect())
+            found = execution.execSelect()
+            found.hasNext()
+            self._first.arrived()
+            return self._results.copyResults(found)
         if query.isAskType():
             return bool(execution.execAsk())
-        return execution.execConstruct() if query.isConstructType() else execution.execDescribe()
+        graph = execution.execConstruct() if query.isConstructType() else execution.execDescribe()
+        self._first.arrived()
+        return graph
 
     def _execution(self, text: str, query: Any, data: Any) -> Any:
         return self._executions.create(query, data)
 
     def read(self, result: Any) -> Answer:
+        return self._first.noted(self._answer(result))
+
+    def _answer(self, result: Any) -> Answer:
         if isinstance(result, bool):
             return yes_or_no(result)
         if isinstance(result, self._model_type):
@@ -80,19 +92,37 @@ class JenaAdapter(JavaStore):
         return jvm.version_of(self._datasets.class_, ["jena-arq", "arq", "fuseki"])
 
     def empty(self) -> None:
-        self._data = self._datasets.create()
+        self._data = self._stated = self._datasets.create()
+        self._model: Any = None
+        if reasoner := _REASONERS.get(self.options["inference"]):
+            rules = getattr(java(_NEW + "reasoner.ReasonerRegistry"), reasoner)()
+            models = java(_NEW + "rdf.model.ModelFactory")
+            self._model = models.createInfModel(rules, self._stated.getDefaultModel())
+            self._data = self._datasets.createGeneral()
+            self._data.setDefaultModel(self._model)
 
     def count(self) -> int:
-        return int(java(_NEW + "atlas.iterator.Iter").count(self._data.asDatasetGraph().find()))
+        """Without what was inferred, which is each engine's own affair."""
+        quads = self._stated.asDatasetGraph().find()
+        stated = int(java(_NEW + "atlas.iterator.Iter").count(quads))
+        if self._model is None:
+            return stated
+        return stated + sum(self._data.getNamedModel(n).size() for n in self._data.listNames())
+
+    def _inferring(self, change: Callable[[], object]) -> Callable[[], object]:
+        """Followed by the forward rules, which the first query would otherwise pay for."""
+        if self._model is None:
+            return change
+        return lambda: (change(), self._model.rebind(), self._model.prepare())
 
     def loading(self, stream: Any, syntax: str) -> Callable[[], object]:
         read = java(_NEW + "riot.RDFDataMgr").read
         declared = getattr(java(_NEW + "riot.Lang"), _FORMATS[syntax])
-        return lambda: read(self._data, stream, declared)
+        return self._inferring(lambda: read(self._stated, stream, declared))
 
     def updating(self, text: str) -> Callable[[], object]:
         execute = java(_NEW + "update.UpdateAction").parseExecute
-        return lambda: execute(text, self._data)
+        return self._inferring(lambda: execute(text, self._data))
 
     def querying(self, text: str) -> Callable[[], object]:
         return lambda: self._sparql.run(text, self._data)

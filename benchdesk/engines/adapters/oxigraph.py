@@ -2,6 +2,7 @@
 
 import shutil
 import tempfile
+from itertools import islice
 from typing import Any
 
 import pyoxigraph as ox
@@ -9,6 +10,7 @@ import pyoxigraph as ox
 from benchdesk.answers import rows
 from benchdesk.answers.answer import Answer, size, yes_or_no
 from benchdesk.engines.adapters.base import Adapter
+from benchdesk.engines.adapters.first_row import FirstRow
 from benchdesk.engines.protocol import Request
 from benchdesk.process.clock import Clock
 from benchdesk.process.serve import scratch
@@ -61,15 +63,20 @@ class OxigraphAdapter(Adapter):
         return Answer(note="" if self._folder else "Oxigraph has nothing to optimise in memory.")
 
     def query(self, request: Request, clock: Clock) -> Answer:
+        first, found = FirstRow(), None
         with clock:
+            first.begin()
             result: Any = self._store.query(request.argument)
-            found = list(result) if isinstance(result, _LAZY) else None
+            if isinstance(result, _LAZY):
+                found = list(islice(result, 1))
+                first.arrived()
+                found += result if found else ()
         if found is None:
             return yes_or_no(bool(result))
         terms = ([term_of(term) for term in row] for row in found)
         if isinstance(result, ox.QueryTriples):
-            return rows.graph(terms)
-        return rows.table([variable.value for variable in result.variables], terms)
+            return first.noted(rows.graph(terms))
+        return first.noted(rows.table([variable.value for variable in result.variables], terms))
 
 
 def term_of(term: Any) -> str:

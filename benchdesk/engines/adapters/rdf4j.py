@@ -5,7 +5,9 @@ from typing import Any
 
 from benchdesk.answers import rows
 from benchdesk.answers.answer import Answer, yes_or_no
+from benchdesk.engines.adapters.first_row import FirstRow
 from benchdesk.engines.adapters.java import JavaStore, java, texts
+from benchdesk.errors import BenchdeskError
 from benchdesk.inputs import jvm
 
 _FORMATS = {"rdfxml": "RDFXML", "turtle": "TURTLE", "ntriples": "NTRIPLES"}
@@ -19,6 +21,7 @@ def _rdf4j(name: str) -> Any:
 class Rdf4jAdapter(JavaStore):
     def open(self) -> None:
         self._connection: Any = None
+        self._first = FirstRow()
         self._store = _rdf4j("sail.memory.MemoryStore")
         self._sparql = _rdf4j("query.QueryLanguage").SPARQL
         self._list = _rdf4j("query.QueryResults").asList
@@ -31,7 +34,13 @@ class Rdf4jAdapter(JavaStore):
         if self._connection is not None:
             self._connection.close()
             self._connection.getRepository().shutDown()
-        repository = _rdf4j("repository.sail.SailRepository")(self._store())
+        sail = self._store()
+        if self.options["inference"] == "rdfs":
+            try:
+                sail = _rdf4j("sail.inferencer.fc.SchemaCachingRDFSInferencer")(sail)
+            except BenchdeskError:  # as in 2.2
+                sail = _rdf4j("sail.inferencer.fc.ForwardChainingRDFSInferencer")(sail)
+        repository = _rdf4j("repository.sail.SailRepository")(sail)
         repository.init() if hasattr(repository, "init") else repository.initialize()
         self._connection = repository.getConnection()
 
@@ -71,18 +80,24 @@ class Rdf4jAdapter(JavaStore):
         select, ask = _rdf4j("query.TupleQuery"), _rdf4j("query.BooleanQuery")
 
         def work() -> object:
+            self._first.begin()
             query = self._connection.prepareQuery(self._sparql, text)
             if dataset is not None and query.getParsedQuery().getDataset() is None:
                 query.setDataset(dataset)
             result = query.evaluate()
             if isinstance(query, ask):
                 return bool(result)
+            result.hasNext()
+            self._first.arrived()
             columns = result.getBindingNames() if isinstance(query, select) else None
             return columns, self._list(result)
 
         return work
 
     def read(self, result: Any) -> Answer:
+        return self._first.noted(self._answer(result))
+
+    def _answer(self, result: Any) -> Answer:
         if isinstance(result, bool):
             return yes_or_no(result)
         columns, found = result

@@ -1,5 +1,6 @@
 """rdflib's graph in memory."""
 
+from itertools import islice
 from typing import Any
 
 import rdflib
@@ -8,6 +9,7 @@ import rdflib.plugins.sparql
 from benchdesk.answers import rows
 from benchdesk.answers.answer import Answer, size, yes_or_no
 from benchdesk.engines.adapters.base import Adapter
+from benchdesk.engines.adapters.first_row import FirstRow
 from benchdesk.engines.protocol import Request
 from benchdesk.process.clock import Clock
 
@@ -45,16 +47,21 @@ class RdflibAdapter(Adapter):
         return size(sum(len(graph) for graph in self._data.graphs()))
 
     def query(self, request: Request, clock: Clock) -> Answer:
+        first = FirstRow()
         with clock:
+            first.begin()
             result = self._data.query(request.argument)
-            found = result.bindings if result.type == "SELECT" else []
+            # Its public iterator would build a second object for each row, and drop empty ones.
+            found = list(islice(result._genbindings or (), 1))
+            first.arrived()
+            found += result.bindings if result.type == "SELECT" else []
         if result.type == "ASK":
             return yes_or_no(bool(result.askAnswer))
         if result.graph is not None:
-            return rows.graph([_term(term) for term in triple] for triple in result.graph)
+            return first.noted(rows.graph(list(map(_term, triple)) for triple in result.graph))
         variables = result.vars or []
         terms = ([_term(row.get(variable)) for variable in variables] for row in found)
-        return rows.table([str(variable) for variable in variables], terms)
+        return first.noted(rows.table([str(variable) for variable in variables], terms))
 
 
 def _term(term: Any) -> str:

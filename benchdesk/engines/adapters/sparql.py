@@ -3,8 +3,11 @@
 import base64
 import contextlib
 import ssl
+from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import accumulate
 from pathlib import Path
+from time import perf_counter
 from typing import Any
 
 import httpx
@@ -12,6 +15,7 @@ import httpx
 from benchdesk.answers.answer import Answer, size
 from benchdesk.engines import passwords
 from benchdesk.engines.adapters import sparql_results as results
+from benchdesk.engines.adapters.first_row import FirstRow
 from benchdesk.engines.adapters.served import ServerAdapter, endpoint, may_change, url_of
 from benchdesk.engines.protocol import Request
 from benchdesk.errors import BenchdeskError
@@ -39,6 +43,27 @@ class _Upload:
                 yield block
 
 
+class _Download(httpx.SyncByteStream):
+    """A reply's bytes, with the time at which each block came."""
+
+    def __init__(self, stream: Any) -> None:
+        self._stream = stream
+        self._blocks: list[tuple[int, float]] = []
+
+    def __iter__(self) -> Iterator[bytes]:
+        for block in self._stream:
+            self._blocks.append((len(block), perf_counter()))
+            yield block
+
+    def close(self) -> None:
+        self._stream.close()
+
+    def arrival(self, count: int) -> float:
+        """That of the first `count` bytes."""
+        ends = list(accumulate(size for size, _ in self._blocks))
+        return self._blocks[bisect_left(ends, count)][1]
+
+
 class SparqlAdapter(ServerAdapter):
     def start(self) -> None:
         self.address = url = url_of(self.options, self.reach())
@@ -47,6 +72,8 @@ class SparqlAdapter(ServerAdapter):
         )
         self._graph = self.options["graph"]
         self._secrets: list[str] = []
+        self._first = FirstRow()
+        self._rules = self.options["inference-setup"] if self.options["inference"] else ""
         self._client = httpx.Client(
             verify=ssl.create_default_context(cafile=self.options["ca-file"] or None),
             timeout=httpx.Timeout(None, connect=10),
@@ -98,8 +125,15 @@ class SparqlAdapter(ServerAdapter):
         return text
 
     def _send(
-        self, method: str, url: str | httpx.URL, clock: Clock | None = None, **parts: Any
+        self,
+        method: str,
+        url: str | httpx.URL,
+        clock: Clock | None = None,
+        *,
+        changes: bool = False,
+        **parts: Any,
     ) -> httpx.Response:
+        """Where it `changes` the data, making the rules anew is part of the work."""
         if clock:
             # This opens the connection and renews the digest's nonce, off the clock.
             connection = self._ask("ASK {}").extensions["network_stream"].get_extra_info("socket")
@@ -113,7 +147,12 @@ class SparqlAdapter(ServerAdapter):
         request = self._client.build_request(method, url, **parts)
         try:
             with clock or contextlib.nullcontext():
-                response = self._client.send(request)
+                self._first.begin()
+                with contextlib.closing(self._client.send(request, stream=True)) as response:
+                    response.stream = self._download = _Download(response.stream)
+                    response.read()
+                if changes and self._rules and response.is_success:
+                    self._ask(self._rules)
         except httpx.HTTPError as error:
             raise self.lost(self._hidden(str(error))) from None
         if not response.is_success:
@@ -131,7 +170,7 @@ class SparqlAdapter(ServerAdapter):
     def _tell(self, text: str, clock: Clock | None = None) -> None:
         self.require_consent()
         form = {"update": text} | ({"default-graph-uri": self._graph} if self._graph else {})
-        self._send("POST", self._update_url, clock, data=form)
+        self._send("POST", self._update_url, clock, changes=True, data=form)
 
     def _size(self) -> int:
         named = "" if self._graph else " UNION { GRAPH ?g { ?s ?p ?o } }"
@@ -156,7 +195,7 @@ class SparqlAdapter(ServerAdapter):
                 url = url.copy_with(query=b"default")
             length = str(file.stat().st_size)
             headers = {"Content-Type": _MEDIA[request.syntax], "Content-Length": length}
-            self._send("POST", url, clock, content=_Upload(file), headers=headers)
+            self._send("POST", url, clock, changes=True, content=_Upload(file), headers=headers)
         else:
             triples = file.read_text("utf-8") + "\n"
             within = f"GRAPH <{self._graph}> {{\n{triples}}}" if self._graph else triples
@@ -174,6 +213,10 @@ class SparqlAdapter(ServerAdapter):
         return Answer()
 
     def query(self, request: Request, clock: Clock) -> Answer:
-        if request.detail == "graph":
-            return results.graph(self._ask(request.argument, clock, _MEDIA["ntriples"]).content)
-        return results.solutions(self._ask(request.argument, clock).content)
+        triples = request.detail == "graph"
+        reply = self._ask(request.argument, clock, _MEDIA["ntriples"] if triples else _JSON)
+        answer = (results.graph if triples else results.solutions)(reply.content)
+        if answer.count and reply.num_bytes_downloaded == len(reply.content):  # not compressed
+            end = results.first_row_end(reply.content, triples=triples)
+            self._first.arrived(self._download.arrival(end))
+        return self._first.noted(answer)

@@ -45,6 +45,16 @@ def solutions(body: bytes) -> Answer:
         raise _broken(body) from error
 
 
+def first_row_end(body: bytes, *, triples: bool) -> int:
+    """After how many bytes a result that has rows has given a whole one."""
+    if triples:
+        line = re.search(rb"(?m)^[ \t]*[<_].*", body)
+        return line.end() if line else len(body)
+    text = body.decode("latin-1")  # which keeps the offsets
+    start = re.search(r'"bindings"\s*:\s*\[\s*(?=\{)', text)
+    return json.JSONDecoder().raw_decode(text, start.end())[1] if start else len(body)
+
+
 def _term(term: Any) -> str:
     if term is None:
         return ""

@@ -51,14 +51,20 @@ def _missing(engine: Engine) -> Iterator[tuple[str, str]]:
                 yield str(error), "Correct the path."
 
 
-def _java_store(title: str, text: str, adapter: str, reads: tuple[str, ...] = _RDF) -> EngineKind:
+def _java_store(
+    title: str, text: str, adapter: str, reads: tuple[str, ...] = _RDF, *, owl: str = ""
+) -> EngineKind:
+    """`owl` names its rules for OWL, if it has any."""
+    purpose = f"Apply its {'RDFS' + f' or {owl}' * bool(owl)} rules to the ontology among the data."
+    choices = ("off", "rdfs", *["owl"] * bool(owl))
+    inference = Field("inference", "choice", "Inference", purpose, "off", choices)
     return EngineKind(
         title.lower(),
         title,
         text,
         f"{_ADAPTERS}.{adapter}",
-        lambda _: Abilities(_STORING, reads),
-        (_JARS, _JAVA_OPTIONS),
+        lambda engine: Abilities(_STORING, reads, infers=engine.get("inference") != "off"),
+        (_JARS, _JAVA_OPTIONS, inference),
         problems=_missing,
     )
 
@@ -152,10 +158,17 @@ DECLARED = (
         lambda _: Abilities(_STORING, _RDF),
         problems=_missing,
     ),
-    _java_store("Jena", "Apache Jena's dataset in memory, from its jars.", "jena:JenaAdapter"),
+    _java_store(
+        "Jena",
+        "Apache Jena's dataset in memory, from its jars.",
+        "jena:JenaAdapter",
+        owl="OWL Micro",
+    ),
     _java_store("RDF4J", "Eclipse RDF4J's memory store, from its jars.", "rdf4j:Rdf4jAdapter"),
     # From RDF/XML it would add a triple `rdf:type rdf:List` to each cell of every list.
-    _java_store("Corese", "Corese's graph in memory.", "corese:CoreseAdapter", _RDF[:2]),
+    _java_store(
+        "Corese", "Corese's graph in memory.", "corese:CoreseAdapter", _RDF[:2], owl="OWL 2 RL"
+    ),
     EngineKind(
         "none",
         "No engine",

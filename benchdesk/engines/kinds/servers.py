@@ -167,6 +167,24 @@ DECLARED = (
             Field("ca-file", "path", "Certificates", "Those to trust, in place of the system's."),
             Field("infers", "flag", "Infers", "Judge its answers with those of the reasoners."),
             Field(
+                "inference", "flag", "Inference", "Switch it on, with the two texts that follow."
+            ),
+            Field(
+                "inference-prefix",
+                "lines",
+                "Put before each query",
+                "What makes the server infer while it answers. Used only with inference.",
+                runs_code=True,
+            ),
+            Field(
+                "inference-setup",
+                "lines",
+                "Ask after each change",
+                "The query that makes rules of the loaded ontology, timed with each load and "
+                "update. Used only with inference.",
+                runs_code=True,
+            ),
+            Field(
                 "optimise",
                 "lines",
                 "Optimise with",

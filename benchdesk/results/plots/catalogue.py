@@ -11,7 +11,8 @@ from benchdesk.paths import file_stem
 from benchdesk.results.columns import Array
 from benchdesk.results.comparison import Comparison
 from benchdesk.results.plot import Plot
-from benchdesk.results.plots import contest, growth, steps, timeline
+from benchdesk.results.plots import contest, growth, scaling, steps, timeline
+from benchdesk.results.scoreboard import is_competition
 from benchdesk.results.study import Study
 
 HISTORY = "history"
@@ -28,6 +29,7 @@ def offers(comparison: Comparison, followed: int | None = None) -> dict[str, Off
     found = of_rows(study, np.ones(len(study.rows), bool))
     if not found:
         return found
+    found |= {name: Offer(*each) for name, each in scaling.offers(study).items()}
     for (step, what), rows in growth.growing(study).items():
         name = f"size-{file_stem(what)}"
         name, what = (
@@ -37,6 +39,10 @@ def offers(comparison: Comparison, followed: int | None = None) -> dict[str, Off
         found[name] = Offer(f"Time against size: {what}", make)
     if len(contest.contested(comparison)[0]) > 1:
         found["cactus"] = Offer("Cactus", partial(contest.cactus, comparison))
+    if is_competition(study.run):
+        found = {
+            "solved-by": Offer("Solved by how many", partial(contest.solved_by, study))
+        } | found
     if comparison.pairs:
         found["versus"] = Offer("Engine against engine", partial(contest.versus, comparison))
     data = study.run.measurements.data

@@ -4,29 +4,40 @@ from dataclasses import replace
 
 import numpy as np
 
+from benchdesk.results import stores
 from benchdesk.results.columns import Array
 from benchdesk.results.plot import Plot, Series
 from benchdesk.results.plots import parts
 from benchdesk.results.study import Study
 
-_LEAST_SIZES = 3
+_LEAST_SIZES = 3  # for a slope, and for a plot over bytes
 
 
 def growing(study: Study) -> dict[tuple[str, str], Array]:
     """By a step's number and description, its rows, where it met enough sizes of input."""
     groups: dict[tuple[str, str], dict[int, int]] = {}
+    triples = stores.triples(study)
     for row in study.shown[np.argsort(study.shown < len(study.rows.steps), kind="stable")].tolist():
         if (action := study.rows[row]).loaded_bytes:
             groups.setdefault((action.step, action.what), {})[row] = action.loaded_bytes
     return {
         key: np.array(list(sizes))
         for key, sizes in groups.items()
-        if len(set(sizes.values())) >= _LEAST_SIZES
+        if len(set(sizes.values())) >= _LEAST_SIZES or _spread(triples[list(sizes)])
     }
 
 
+def _spread(triples: Array) -> bool:
+    """Whether they are all known, and differ."""
+    return bool(0 < triples.min() < triples.max())
+
+
 def against_size(study: Study, what: str, rows: Array) -> Plot:
-    sizes = np.array([study.rows[row].loaded_bytes for row in rows.tolist()], float)
+    sizes = stores.triples(study)[rows]
+    across = parts.log_axis("Triples", [sizes], parts.COUNT)
+    if not _spread(sizes):
+        sizes = np.array([study.rows[row].loaded_bytes for row in rows.tolist()], float)
+        across = parts.log_axis("Size of the loaded files", [sizes], parts.SIZE)
     axis = parts.log_axis("Median wall time", [c.median[rows] for c in study.columns], parts.TIME)
     axis, beyond = parts.with_failures(axis, any(c.unfinished[rows].any() for c in study.columns))
     series: list[Series] = []
@@ -39,6 +50,8 @@ def against_size(study: Study, what: str, rows: Array) -> Plot:
             fitted = np.exp(level) * ends**slope
             within = (axis.low <= fitted) & (fitted <= axis.high)
             series.append(Series(look, "dashed", ends, fitted).only(within))
+        elif good.sum() == 2:
+            series.append(Series(look, "line", sizes, column.median[rows]).only(good))
         medians = Series(look, "dots", sizes, column.median[rows], column, rows)
         failed = replace(medians, kind="failures", y=np.full(len(rows), beyond))
         series += [
@@ -48,7 +61,7 @@ def against_size(study: Study, what: str, rows: Array) -> Plot:
         ]
     return Plot(
         f"Time against size: {what}",
-        parts.log_axis("Size of the loaded files", [sizes], parts.SIZE),
+        across,
         axis,
         parts.drawn(series),
         {"dashed": "dashed: fitted power law (slope 1 is linear growth)"},

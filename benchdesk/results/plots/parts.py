@@ -16,6 +16,7 @@ Units = tuple[tuple[float, str], ...]
 TIME: Units = ((1.0, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns"))
 SIZE: Units = ((1e9, "GB"), (1e6, "MB"), (1e3, "kB"), (1.0, "B"))
 MEMORY: Units = ((2.0**30, "GiB"), (2.0**20, "MiB"))
+COUNT: Units = ((1e9, "billion"), (1e6, "million"), (1e3, "k"), (1.0, ""))
 PLAIN: Units = ((1.0, ""),)
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
@@ -72,12 +73,15 @@ def linear_axis(title: str, values: Sequence[Array], units: Units, least: float 
     return Axis(title, 0, high, ticks, "linear", _text(units))
 
 
-def with_failures(axis: Axis, failures: bool) -> tuple[Axis, float]:
-    """The axis, and the place on it for what has no time: beyond all that has."""
+def with_failures(axis: Axis, failures: bool, *, below: bool = False) -> tuple[Axis, float]:
+    """The axis, and the place on it for what has no time: beyond all that has, or else `below`."""
     if not failures:
         return axis, axis.high
     if axis.scale == "log":
         margin = (axis.high / axis.low) ** 0.05
+        if below:
+            beyond = axis.low / margin**2
+            return replace(axis, low=beyond / margin, ticks=[(beyond, FAILED), *axis.ticks]), beyond
         beyond, high = axis.high * margin**2, axis.high * margin**3
     else:
         beyond, high = axis.high * 1.1, axis.high * 1.15

@@ -1,0 +1,1 @@
+"""Seeded data sets and their queries, for the standard evaluations of RDF stores."""
