@@ -70,6 +70,8 @@ def _list(questions: list[Question], listed: list[tuple[Question, Difference]]) 
             )
         if question.known and not question.known.answer:
             print(f"  {question.known.origin}: {question.known.size}")
+        if question.hash_note:
+            print(f"  {question.hash_note}")
         for name in question.unsteady:
             print(f"  The answer of {name} changed between repetitions.")
         own = [(n, each) for n, (asked, each) in enumerate(listed, 1) if asked is question]

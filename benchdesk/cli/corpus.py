@@ -19,6 +19,9 @@ from benchdesk.plan.fields import Values
 from benchdesk.process.child import StoppedError
 from benchdesk.run import competition
 
+_NARROW, _WIDE = tracks.HEADERS.index("Note") + 1, 200  # columns of the table, and of a terminal
+_NUMBERS = ("Axioms", "TBox", "ABox", "Classes", "Individuals", "Bytes")
+
 
 def main(arguments: Namespace) -> int:
     values, chosen = values_of(arguments), tracks_of(arguments.track)
@@ -29,8 +32,9 @@ def main(arguments: Namespace) -> int:
         return INTERRUPTED
     sample = competition.sample_of(entries, chosen, values)
     rows = list(tracks.rows(entries, sample, arguments.lenient))
-    texts = ([f"{cell:,}" if isinstance(cell, int) else cell for cell in row[:-2]] for row in rows)
-    show_table(tracks.HEADERS[:-2], texts, numbers=tracks.HEADERS[2:7])
+    shown = _NARROW if terminal().width < _WIDE else len(tracks.HEADERS)
+    texts = ([f"{c:,}" if isinstance(c, int) else c for c in row[:shown]] for row in rows)
+    show_table(tracks.HEADERS[:shown], texts, numbers=_NUMBERS)
     print()
     show_sample(entries, sample)
     if arguments.csv:

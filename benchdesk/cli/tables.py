@@ -93,7 +93,7 @@ def show_comparison(comparison: "Comparison") -> None:
 
 
 def _show_steps(comparison: "Comparison", console: Console) -> None:
-    from benchdesk.export import text
+    from benchdesk.export import stores, text
 
     study = comparison.study
     rows = comparison.noteworthy(MAX_LINES // len(study.columns) or 1)
@@ -105,6 +105,12 @@ def _show_steps(comparison: "Comparison", console: Console) -> None:
         headers, *ranked = text.ranking(study)
         show_table(headers, ranked, numbers=headers[2:5])
         console.print()
+    if stored := stores.lines(study):
+        for headers, part in stores.fitted(stored[:MAX_LINES], console.width):
+            show_table(headers, part, numbers=stores.NUMBERS)
+            console.print()
+        if more := len(stored[MAX_LINES:]):
+            console.print(f"… and {more:,} more rows. Export them with --stores.")
 
 
 def _show_lines(lines: Sequence[Sequence[str]], room: int) -> None:

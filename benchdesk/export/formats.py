@@ -22,6 +22,7 @@ FORMATS = {
     "csv": Format("CSV", ".csv", "one row for each measurement of the first run"),
     "summary": Format("Summary CSV", ".csv", "CSV with one row for each step and engine"),
     "ranking": Format("Ranking CSV", ".csv", "CSV with one row for each track and engine"),
+    "stores": Format("Store figures CSV", ".csv", "CSV with one row for each data set and store"),
     "json": Format("JSON", ".json", "the measurements, summary, engines, inputs and machine"),
     "markdown": Format("Markdown", ".md", "the verdict and the table"),
     "latex": Format("LaTeX table", ".tex", "the table, for booktabs"),

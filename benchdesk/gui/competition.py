@@ -32,9 +32,8 @@ from benchdesk.run import competition
 
 Row = list[str | int]
 _SHORT = ("count", "duration")  # the types of field that fit side by side
-_NOTE, _DRAWN, _SIZE, _AXIOMS = map(tracks.HEADERS.index, ("Note", "Drawn for", "Size", "Axioms"))
-# What decides comes first, since the table is wider than the dialog.
-_ORDER = [0, _DRAWN, _NOTE, *(n for n in range(1, len(tracks.HEADERS)) if n not in (_DRAWN, _NOTE))]
+_DRAWN, _SIZE, _AXIOMS = map(tracks.HEADERS.index, ("Drawn for", "Size", "Axioms"))
+_WIDTHS = {"File": 190, "Profiles": 90, "Drawn for": 190, "Note": 300}
 
 
 def choose_competition(parent: QWidget, engines: Mapping[str, Engine]) -> Path | None:
@@ -62,6 +61,7 @@ class CompetitionDialog(QDialog):
         self.read = button("Read", self._read_or_stop)
         self._choose = button("Choose…", self._choose_folder, "open")
         self.table, self.bins = Table("Corpus"), Table("Problems by size")
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._bar = named(QProgressBar(textVisible=False), "Progress")
         self.status, self.failure = widgets.Elided("muted"), label(role="error", wrap=True)
         self.tracks = {track: _ticked(track.title) for track in TRACKS}
@@ -171,7 +171,7 @@ class CompetitionDialog(QDialog):
         self._draw()
 
     def _sort(self, section: int) -> None:
-        self._sorted = (_ORDER[section], self._sorted == (_ORDER[section], False))
+        self._sorted = (section, self._sorted == (section, False))
         header, order = self.table.horizontalHeader(), Qt.SortOrder
         header.setSortIndicatorShown(True)
         header.setSortIndicator(
@@ -186,9 +186,9 @@ class CompetitionDialog(QDialog):
             if entries is not self._entries:
                 return
             self.failure.hide()
-            self.table.fill([tracks.HEADERS[n] for n in _ORDER], found[0], _cells)
-            for place, most in enumerate((200, 190, 230)):
-                self.table.setColumnWidth(place, most)
+            self.table.fill(tracks.HEADERS, found[0], _cells)
+            for title, width in _WIDTHS.items():
+                self.table.setColumnWidth(tracks.HEADERS.index(title), width)
             self.bins.fill(tracks.BIN_HEADERS, found[1])
             self.bins.fit(len(TRACKS))
             self.status.setText(found[2])
@@ -249,5 +249,4 @@ def _tables(
 
 def _cells(cells: Row) -> list[Text]:
     colour = "" if cells[_DRAWN] else "muted" if cells[_SIZE] else "error"
-    shown = (cells[n] for n in _ORDER)
-    return [Text(f"{each:,}" if isinstance(each, int) else each, colour) for each in shown]
+    return [Text(f"{each:,}" if isinstance(each, int) else each, colour) for each in cells]

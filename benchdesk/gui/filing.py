@@ -77,7 +77,14 @@ class Filing:
         self._document.flush.emit()
         name = f"{file_stem(self._document.benchmark.name)}.ben"
         path = dialogs.choose_target(self._window, "Save the benchmark", name)
-        return path is not None and self._attempt(lambda: self._document.save(path))
+        return path is not None and self._attempt(lambda: self._save_elsewhere(path))
+
+    def _save_elsewhere(self, path: Path) -> None:
+        from benchdesk.run.expected import carry_over
+
+        if self._document.path:  # or its next run would fall back on a vote without a word
+            carry_over(self._document.path.parent, path.parent)
+        self._document.save(path)
 
     def _tell_of_disk(self, reloaded: bool) -> None:
         path = self._document.path

@@ -70,9 +70,20 @@ class Helper:
             sources = imports.closure(sources, self.take)
         return {"entities": [entity for source in sources for entity in _entities(source)]}
 
-    def describe(self, path: str) -> Message:
+    def _alone(self, path: str) -> Message:
         self.company([path])
-        prepared = self.prepare([path], ["functional", "owlxml", "rdfxml"], True)
+        return self.prepare([path], ["functional", "owlxml", "rdfxml"], True)
+
+    def signature(self, path: str) -> Message:
+        from benchdesk.inputs import owlconvert
+
+        prepared = self._alone(path)
+        document = prepared["file"], prepared["syntax"], Path(path).name
+        key = ["signature", prepared["file"]]
+        return cache.remember(key, lambda _: {"entities": owlconvert.entities(document)})
+
+    def describe(self, path: str) -> Message:
+        prepared = self._alone(path)
         source = self.take(Path(path))
 
         def make(_: Path) -> Made:

@@ -69,6 +69,10 @@ class Preparer:
         reply = self._call({"do": "entities", "paths": paths})
         return [Entity(*entity) for entity in reply["entities"]]
 
+    def signature(self, path: str) -> list[Entity]:
+        """Unlike `entities`, also the names that RDF uses without declaring them."""
+        return [Entity(*each) for each in self._call({"do": "signature", "path": path})["entities"]]
+
     def describe(self, path: str, fetching: Callable[[str], None] | None = None) -> Description:
         """With `fetching`, which hears of each, imports that are not on disk are downloaded."""
         while True:

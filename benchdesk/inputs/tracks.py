@@ -46,8 +46,8 @@ def admission(entry: Entry, lenient: bool) -> tuple[list[Track], str]:
     own = [each for each in TRACKS if each.profile == ("EL" if "EL" in found.profiles else "DL")]
     if found.abox >= (1 if lenient else LEAST_ABOX):
         return own, ""
-    few = f"Under {LEAST_ABOX} ABox axioms" if found.abox else "No ABox"
-    return [each for each in own if each.service != "realisation"], f"{few}: not for realisation."
+    few = f"Under {LEAST_ABOX} ABox axioms to realise." if found.abox else "No ABox to realise."
+    return [each for each in own if each.service != "realisation"], few
 
 
 def _bar(entry: Entry, found: Description, lenient: bool) -> str:
@@ -94,8 +94,8 @@ def draw(
 
 BIN_HEADERS = ("Track", *(name.capitalize() for name in BINS), "Problems")
 HEADERS = (
-    *("File", "Size", "Axioms", "TBox", "ABox", "Classes", "Individuals", "Profiles"),
-    *("Drawn for", "Note", "Syntax", "Bytes"),
+    *("File", "Size", "Axioms", "Profiles", "Drawn for", "Note"),
+    *("TBox", "ABox", "Classes", "Individuals", "Syntax", "Bytes"),
 )
 
 
@@ -114,18 +114,17 @@ def rows(entries: Sequence[Entry], sample: Sample, lenient: bool) -> Iterator[li
     for entry in entries:
         allowed, note = admission(entry, lenient)
         if (found := entry.description) is None:
-            yield [entry.name, *[""] * 8, note, "", ""]
+            yield [entry.name, *[""] * 4, note, *[""] * 6]
             continue
         own = chosen.get(entry.name, [])
         if not own and any(track in sample for track in allowed):
             note = "Not drawn: its bin is full."
         services = "all three" if len(own) == len(TASKS) else ", ".join(t.service for t in own)
         yield [
-            *(entry.name, size_bin(found), found.logical, found.tbox, found.abox),
-            *(found.entities["class"], found.entities["individual"]),
-            " ".join(found.profiles) or "Full",
+            *(entry.name, size_bin(found), found.logical, " ".join(found.profiles) or "Full"),
             f"{own[0].profile}: {services}" if own else "",
-            *(note, found.syntax, found.size),
+            *(note, found.tbox, found.abox, found.entities["class"], found.entities["individual"]),
+            *(found.syntax, found.size),
         ]
 
 

@@ -1,13 +1,15 @@
 """The verdict on every answer of a run.
 
 The first of these that exists decides: the user's ruling, an expected answer, the reference engine,
-a vote. Stores and reasoners are judged apart, since inference changes what is right.
+a vote. Stores and reasoners are judged apart, since inference changes what is right. A store
+with its inference on counts among the reasoners, but its rules are weaker, so it outvotes nobody.
 """
 
 import json
 import sqlite3
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -73,11 +75,18 @@ def verdicts(
         questions.setdefault((action, bool(engines[engine].infers)), {})[key] = ballot
     reference = next((each.id for each in engines if each.name == facts.get("reference")), None)
     found: dict[Key, Verdict] = {}
+    ruled = {each.id for each in engines if _has_rules(each) and each.id != reference}
     for (action, infers), ballots in questions.items():
-        if right := known(facts, action, infers):
+        right, weak = known(facts, action, infers), [key for key in ballots if key[1] in ruled]
+        among_weak = len(weak) == len(ballots) and not right
+        for key in _lacking(weak, body) if among_weak else weak:
+            ballots[key] = replace(ballots[key], doubted=True)
+        if right:
             found |= {key: _by(right, each, given[key], body) for key, each in ballots.items()}
             continue
         voted = vote(set(ballots.values()))
+        if among_weak:  # which of them is right depends on rules that differ
+            voted = {b: Verdict.DISPUTED if v == Verdict.WRONG else v for b, v in voted.items()}
         own = {ballot for key, ballot in ballots.items() if key[1] == reference}
         if len(own) == 1 and not (trusted := own.pop()).doubted:
             voted = {ballot: against(ballot, trusted.answer) for ballot in voted}
@@ -89,6 +98,20 @@ def verdicts(
             }
         found |= {key: voted[ballot] for key, ballot in ballots.items()}
     return found
+
+
+def _has_rules(engine: EngineRecord) -> bool:
+    """Whether it is a store with its inference switched on."""
+    switch = json.loads(engine.options).get("inference", "") if engine.infers else ""
+    return str(switch).strip().lower() not in ("", "off", "false", "no")
+
+
+def _lacking(keys: Sequence[Key], body: Callable[[str], Body | None]) -> list[Key]:
+    """Those whose rows are only some of another's."""
+    if len(answers := {key[2] for key in keys}) < 2:
+        return []
+    found = {each: set(map(tuple, (body(each) or {}).get("rows", ()))) for each in answers}
+    return [key for key in keys if any(found[key[2]] < other for other in found.values())]
 
 
 def _by(

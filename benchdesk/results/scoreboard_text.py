@@ -11,6 +11,10 @@ from benchdesk.results.wording import listed
 from benchdesk.units import counted, format_seconds
 
 HEADERS = ("Rank", "Engine", "Solved", "Timeout", "Error", "Wrong", "In doubt", "Time")
+RULE = (
+    "Engines are ranked by problems solved, then by the wall time of loading and reasoning on "
+    "those. An unchecked answer counts as solved; a disputed or incomplete one does not."
+)
 _REPLAY_SECONDS = 20
 FRAME_SECONDS = 0.1
 
@@ -48,7 +52,9 @@ def leaders(board: Scoreboard) -> list[str]:
     for track in board.tracks:
         if best := [score for score in track.scores() if score.rank == 1]:
             over = not (track.results() == Result.WAITING).any()
-            shaky = any(each.provisional or not each.counts[Result.CORRECT] for each in best)
+            # With no rival, no unchecked answer could change a rank.
+            unchecked = best[0].counts[Result.UNCHECKED] > 0 and not track.columns[1:]
+            shaky = unchecked or any(s.provisional or not s.counts[Result.CORRECT] for s in best)
             verb = "win" if over and not shaky else "lead"
             names = " and ".join(each.column.engine.name for each in best)
             firsts.setdefault((shaky, names, verb + "s" * (len(best) == 1)), []).append(track.title)
@@ -71,8 +77,10 @@ def remarks(board: Scoreboard, track: Track, moment: int | None = None) -> Itera
     for action in asked.tolist():
         hashed = judging.fact_name("hashed", action, True) in facts
         bases["known" if judging.known(facts, action, True) else "hashed" * hashed] += 1
-    if bases["known"]:
-        yield f"Judged by an expected answer or your ruling: {counted(bases['known'], 'problem')}."
+    judge = facts.get("reference") or "the engines' vote"
+    ways = {"an expected answer or a ruling": bases["known"], judge: bases[""]}
+    if said := [f"{way} in {counted(count, 'problem')}" for way, count in ways.items() if count]:
+        yield f"Judged by {', and by '.join(said)}."
     if bases["hashed"]:
         yield f"No single answer fits ORE's stored hash in {counted(bases['hashed'], 'problem')}."
     if track.absent:
@@ -85,8 +93,7 @@ def notes(board: Scoreboard) -> list[str]:
         for text in remarks(board, track):
             said.setdefault(text, []).append(track.title)
     return [
-        "Engines are ranked by problems solved, then by the time of loading and reasoning on "
-        "those. An unchecked answer counts as solved; one in doubt does not.",
+        RULE,
         *(f"{listed(titles, 6)}: {text}" for text, titles in said.items()),
     ]
 

@@ -25,11 +25,13 @@ from benchdesk.units import counted
 
 FILE = "competition.ben"
 _FIELDS = (
-    Field("per-bin", "count", "Per size bin", "The most for each track.", "75"),
-    Field("seed", "count", "Seed", "Decides which are drawn.", "1", least=0),
+    Field("per-bin", "count", "Per size bin", "At most, in a track.", "75"),
+    Field("seed", "count", "Seed", "Decides the draw.", "1", least=0),
     Field("timeout", "duration", "Reasoning limit", "For each problem.", "150 s"),
     Field("total-timeout", "duration", "Total limit", "With loading.", "180 s"),
-    Field("lenient", "flag", "Admit what ORE would not", "Small, OWL 2 Full, QL, RL, rules."),
+    Field(
+        "lenient", "flag", "Admit what ORE would not", "Such as small ontologies, or OWL 2 Full."
+    ),
     Field("expectations", "path", "Expected answers", "ORE's folder. Without it, engines vote."),
     Field("save", "path", "Keep it in", "A new or empty folder, or else with your settings."),
 )
@@ -146,9 +148,6 @@ def _benchmark(
 
 
 def _loop(track: Track) -> Step:
-    # The total limit is that of the load.
-    load = {"load": "$file", "timeout": "none"} | (
-        {"profile": "dl"} if track.profile == "DL" else {}
-    )
+    load = {"load": "$file"} | ({"profile": "dl"} if track.profile == "DL" else {})
     steps = Step("reset"), Step("load", load), Step(TASKS[track.service], {"label": track.title})
     return Step("for-each", {"for-each": f"{track.name}.txt"}, steps)

@@ -67,6 +67,12 @@ class Question:
         return self.action.task in ("instances", "satisfiable")
 
     @property
+    def hash_note(self) -> str:
+        """Why answers that agree can still be disputed."""
+        origin = self.run.facts.get(judging.fact_name("hashed", self.action.id, self.infers))
+        return f"No single answer fits the hash of {origin}." if origin and not self.known else ""
+
+    @property
     def unsteady(self) -> list[str]:
         """The engines whose answer changed between repetitions."""
         names = [name for side in self.sides.values() for name in side.engines]

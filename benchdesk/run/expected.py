@@ -6,13 +6,14 @@ asked the same thing, and lapses as soon as an input changes.
 
 import hashlib
 import re
+import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from benchdesk.answers import ore_hash
 from benchdesk.answers.answer import Answer
 from benchdesk.answers.ordering import as_asked
-from benchdesk.paths import file_stem
+from benchdesk.paths import file_stem, replacing
 from benchdesk.plan.expand import Action, Sequence
 from benchdesk.plan.kinds import KINDS
 from benchdesk.results import judging
@@ -24,6 +25,7 @@ from benchdesk.run.job import Job
 FOLDER = "expected"
 HASHED = "ore-hash:"  # begins the value of an answer of which only that is known
 _KEY_LENGTH = 16
+_KEY = f"[rs][0-9a-f]{{{_KEY_LENGTH}}}"
 _READ_FILES = ("load", "entails")
 _HASHED_TASKS = ("classify", "realise")
 
@@ -57,6 +59,15 @@ def key_of(file: Path, hashes: Mapping[str, str], task: str) -> str:
 
 def new_file(benchmark_folder: Path, about: str, key: str) -> Path:
     return benchmark_folder / FOLDER / f"{file_stem(about)}.{key}.json"
+
+
+def carry_over(old: Path, new: Path) -> None:
+    """Copy the answers that are saved in one benchmark's folder to that of its copy."""
+    known = {file.stem.rpartition(".")[2] for file in (new / FOLDER).glob("*.json")}
+    for file in (old / FOLDER).glob("*.json"):
+        if re.fullmatch(_KEY, key := file.stem.rpartition(".")[2]) and key not in known:
+            with replacing(new / FOLDER / file.name) as scratch:
+                shutil.copyfile(file, scratch)
 
 
 class Expectations:

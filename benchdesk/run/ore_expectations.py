@@ -61,10 +61,19 @@ class Stored:
             return None
         try:
             if results[0].is_file():
-                return answer_files.read(results[0], task)[0]
+                return _result(results[0], task)
             return _hashed(Path(f"{results[0]}.hash"), entry, task, preparer)
         except BenchdeskError as error:
             raise BenchdeskError(f"In {results[0].parent}: {error}") from error
+
+
+def _result(file: Path, task: str) -> Answer:
+    answer = answer_files.read(file, task)[0]
+    if task == "consistency" and answer.value not in ("true", "false"):
+        raise BenchdeskError(f"{file.name} must say true or false.")
+    if task != "consistency" and not answer.body and answer != INCONSISTENT:
+        raise BenchdeskError(f"{file.name} must be an ontology.")
+    return answer
 
 
 def _hashed(file: Path, entry: Entry, task: str, preparer: Preparer) -> Answer | None:
@@ -81,5 +90,5 @@ def _hashed(file: Path, entry: Entry, task: str, preparer: Preparer) -> Answer |
     if code == ore_hash.INCONSISTENT:
         return INCONSISTENT
     kind = "individual" if task == "realise" else "class"
-    names = (each.iri for each in preparer.entities([str(entry.path)]) if each.kind == kind)
+    names = (each.iri for each in preparer.signature(str(entry.path)) if each.kind == kind)
     return Answer(f"{HASHED}{ore_hash.excess(code, task, names)}")

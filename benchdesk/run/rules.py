@@ -15,11 +15,11 @@ from benchdesk.units import format_seconds
 class Rules:
     def __init__(self, benchmark: Benchmark, engine: Engine) -> None:
         self._total: float = benchmark.get("total-timeout") or math.inf
+        loads = {p: s for p, s in walk(benchmark.steps, disabled=False) if s.kind == "load"}
         self._closed = {
-            path
-            for path, step in walk(benchmark.steps, disabled=False)
-            if step.kind == "load" and step.get("profile") == "dl" and is_for_el(engine)
+            p for p, s in loads.items() if s.get("profile") == "dl" and is_for_el(engine)
         }
+        self._unlimited = {path for path, step in loads.items() if not step.get("timeout")}
         self._refusal = Outcome(Status.UNSUPPORTED, f"{engine.name} is for OWL 2 EL, not DL.")
         self._left, self._loads_late = self._total, False
 
@@ -39,8 +39,9 @@ class Rules:
         total = f"the total limit of {format_seconds(self._total)}"
         if self._left <= 0:
             return Outcome(Status.TIMEOUT, f"Nothing was left of {total}.")
-        # An engine that reads its input within the step is given the time for loading there.
-        limit = self._left if self._loads_late else min(self._left, action.timeout)
+        # The total alone bounds loading, also where an engine leaves that to the next step.
+        loading = self._loads_late or action.path in self._unlimited
+        limit = self._left if loading else min(self._left, action.timeout)
         outcome = perform(replace(action, timeout=limit))
         wall_s = outcome.timing.wall_s
         if outcome.status == Status.TIMEOUT:

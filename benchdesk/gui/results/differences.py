@@ -67,6 +67,8 @@ class Differences(QWidget):
         words = [f"{own.title}: {question.describe(own)}."]
         if question.known:
             words.append(f"Judged against {question.known.origin}.")
+        if question.hash_note:
+            words.append(question.hash_note)
         if engine in question.unsteady:
             words.append(f"The answer of {engine} changed between repetitions.")
         self.summary.setText(" ".join(words + ["No other answer was given."] * (not self._others)))

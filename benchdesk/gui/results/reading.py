@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchdesk.export import stores
 from benchdesk.export.text import ranking
 from benchdesk.results.comparison import Comparison, frozen_baseline
 from benchdesk.results.findings import Findings, findings
@@ -24,6 +25,7 @@ class Reading:
     found: Findings
     offers: dict[str, Offer]
     ranking: list[list[str]]
+    stores: list[list[str]]
     protocol: str
     methods: str
     troubled: bool
@@ -51,6 +53,7 @@ def read(study: Study, baseline: str) -> Reading:
         findings(comparison),
         offers(comparison, followed=0),
         ranking(study),
+        stores.lines(study),
         protocol(study),
         methods(comparison),
         any((c.failed | c.suspect).any() for c in study.columns if c.run is study.run),

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSlider, QStyledItemDelegate, QStyleOptionViewItem
 
 from benchdesk.gui import theme
 from benchdesk.gui.table import Index, Table, Text
-from benchdesk.gui.widgets import button, column, framed, label, named, row, say, split
+from benchdesk.gui.widgets import button, column, framed, label, named, row, say
 from benchdesk.results import scoreboard_text as text
 from benchdesk.results.columns import Array
 from benchdesk.results.scoreboard import Result, Score, Scoreboard, Track
@@ -17,6 +17,7 @@ from benchdesk.units import format_seconds
 
 _HEADERS = (*text.HEADERS[:2], "", *text.HEADERS[2:])
 _BAR = _HEADERS.index("")
+_MOST_ROWS = 10  # in sight at once, which leaves room for the problems
 _COLOURS = {
     Result.CORRECT: "good",
     Result.UNCHECKED: "link",
@@ -60,15 +61,15 @@ class ScoreboardView(QWidget):
         self.standings.setItemDelegateForColumn(_BAR, _Bars(self.standings))
         self.problems = Table("Problems by engines")
         self.problems.setSelectionBehavior(Table.SelectionBehavior.SelectItems)
+        self.problems.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.remarks = label(role="muted", wrap=True)
         self.play = button("Replay", self._play_or_pause, "run")
         self.slider = named(QSlider(Qt.Orientation.Horizontal), "Moment of the run")
         self._clock = label(role="muted")
         self._replay = framed(row(self.play, self.slider, self._clock, grow=self.slider))
         self._timer = QTimer(self, interval=round(text.FRAME_SECONDS * 1000))
-        above = framed(column(self.standings, self.remarks, spacing=4, grow=self.standings))
-        both = split("scoreboard", (above, 215), (self.problems, 215), upright=True)
-        self.setLayout(column(self.tracks, both, self._replay, spacing=6, grow=both))
+        parts = self.tracks, self.standings, self.remarks, self.problems, self._replay
+        self.setLayout(column(*parts, spacing=6, grow=self.problems))
 
         self.tracks.currentChanged.connect(self._choose_track)
         self.slider.valueChanged.connect(self._show)
@@ -79,10 +80,8 @@ class ScoreboardView(QWidget):
 
     def display(self, board: Scoreboard) -> None:
         run = board.study.run
-        live, same = (
-            run.facts["state"] == "running",
-            self.board and self.board.study.run.path == run.path,
-        )
+        live = run.facts["state"] == "running"
+        same = self.board and self.board.study.run.path == run.path
         self._pause()
         self.board, self._follows = board, live and (self._follows or not same)
         for each in (self.tracks, self.slider):
@@ -117,6 +116,7 @@ class ScoreboardView(QWidget):
             self.tracks.blockSignals(False)
         track = board.tracks[self.tracks.currentIndex()]
         self.standings.fill(_HEADERS, track.scores(moment), partial(_standing, len(track.rows)))
+        self.standings.fit(_MOST_ROWS)
         say(self.remarks, " ".join(text.remarks(board, track, moment)))
         self.problems.fill(
             ["Problem", *(each.engine.name for each in track.columns)],
@@ -165,7 +165,7 @@ def _standing(problems: int, score: Score) -> list[str | Text]:
         *(Text(rank, "warning" * score.provisional), engine, Text("", tip=", ".join(parts))),
         Text(solved, _COLOURS[Result.UNCHECKED] * bool(score.counts[Result.UNCHECKED])),
         *(
-            Text(count, "border" if count == "0" else _COLOURS[kind])
+            Text(count, "muted" if count == "0" else _COLOURS[kind])
             for count, kind in zip(counts, kinds, strict=True)
         ),
         time,

@@ -36,6 +36,8 @@ class Tabs(QTabWidget):
         copy = button("Copy", lambda: QApplication.clipboard().setText(self.methods.toPlainText()))
         self.addTab(self.table, "Steps")
         self.addTab(self.ranking, "Ranking")
+        self.stores = Table("Figures of stores")
+        self.addTab(self.stores, "Stores")
         self.addTab(self.notes, "Notes")
         self.addTab(framed(row(self.methods, column(copy, None))), "Methods")
         self.table.clicked.connect(self._choose)
@@ -54,6 +56,7 @@ class Tabs(QTabWidget):
             self.table.setCurrentIndex(self.table.model().index(place.row(), place.column()))
             self.table.setAutoScroll(True)
         self.ranking.fill(reading.ranking[0], reading.ranking[1:])
+        self._show_stores(reading.stores)
         notes = [*found.differences, *found.cautions, *found.notes]
         self.setTabText(self.indexOf(self.notes), f"Notes ({len(notes)})" if notes else "Notes")
         for box, text in (
@@ -62,6 +65,13 @@ class Tabs(QTabWidget):
         ):
             if text != box.toPlainText():
                 box.setPlainText(text)
+
+    def _show_stores(self, lines: list[list[str]]) -> None:
+        from benchdesk.export.stores import HEADERS, KEY
+
+        self.stores.fill(HEADERS, lines)
+        self.setTabToolTip(self.indexOf(self.stores), KEY)
+        self.setTabVisible(self.indexOf(self.stores), bool(lines))
 
     def _choose(self) -> None:
         if self._comparison and (place := self.table.currentIndex().column()) > 0:
