@@ -71,7 +71,9 @@ def verdicts(
         family = engines[engine].family
         if (actions[action].task, answer) == ("entails", "inconsistent"):
             answer = "true"  # anything follows from a contradiction
-        ballot = Ballot(family, answer, bool(doubted), bool(doubted) and family in EL_FAMILIES)
+        # A competition keeps an EL reasoner within its profile, so others can confirm its answer.
+        outside = bool(doubted) and family in EL_FAMILIES and not facts.get("competition")
+        ballot = Ballot(family, answer, bool(doubted), outside)
         questions.setdefault((action, bool(engines[engine].infers)), {})[key] = ballot
     reference = next((each.id for each in engines if each.name == facts.get("reference")), None)
     found: dict[Key, Verdict] = {}

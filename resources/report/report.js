@@ -85,7 +85,7 @@ function header(titles) {
 function showRanking({ engines }) {
   const [titles, ...ranked] = data.ranking;
   const rows = ranked
-    .filter((row) => engines.includes(data.engines.indexOf(row[1])))
+    .filter((row) => engines.includes(data.engines.indexOf(row[titles.indexOf("Engine")])))
     .map((row) => make("tr", "", ...row.map((text) => make("td", "", text))));
   byId("ranking")?.replaceChildren(header(titles), make("tbody", "", ...rows));
 }
@@ -106,7 +106,7 @@ function show() {
   const chosen = choices();
   const { against, engines } = chosen;
   const list = (id, tag, texts) => byId(id).replaceChildren(...texts.map((t) => make(tag, "", t)));
-  list("verdicts", "p", against.verdicts.filter(([n]) => engines.includes(n)).map(([, text]) => text));
+  list("verdicts", "p", against.verdicts.filter(([n]) => n < 0 || engines.includes(n)).map(([, text]) => text));
   list("differences", "p", against.differences);
   list("cautions", "li", against.cautions);
   list("notes", "li", against.notes);
