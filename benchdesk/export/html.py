@@ -16,6 +16,7 @@ from benchdesk.results.findings import findings
 from benchdesk.results.methods import methods
 from benchdesk.results.plot import Plot
 from benchdesk.results.plots import catalogue, contest, parts
+from benchdesk.results.scoreboard import is_competition
 from benchdesk.results.study import Study
 from benchdesk.results.summary import Cell, protocol
 
@@ -99,6 +100,8 @@ def _against(comparison: Comparison, cells: list[list[Cell]]) -> dict[str, Any]:
         return wording.cell_ratio(comparison, cell), wording.tone(comparison, cell), ending
 
     judged = [columns.index(pair.ours) for pair in wording.judged(comparison)]
+    if is_competition(comparison.study.run):  # its verdict is of no one engine
+        judged = [-1] * len(found.verdicts)
     return {
         "verdicts": list(zip(judged, found.verdicts, strict=True)),
         "differences": found.differences,

@@ -12,9 +12,15 @@ from benchdesk.results.study import Study
 from benchdesk.results.summary import Cell, known
 from benchdesk.units import format_bytes, format_seconds
 
+_TROUBLES = {
+    "failed": "failed",
+    "wrong": "wrong or incomplete",
+    "disputed": "disputed",
+    "empty": "empty",
+}
 _FIGURES = ["triples", "load_s", "triples_per_s", "load_cpu_s", "growth_bytes", "first_row_s"]
-_FIGURES += ["mixes_per_hour", "queries", "failed", "disputed", "empty"]
-_WHOLE = ("triples", "growth_bytes", "queries", "failed", "disputed", "empty")
+_FIGURES += ["mixes_per_hour", "queries", *_TROUBLES]
+_WHOLE = ("triples", "growth_bytes", "queries", *_TROUBLES)
 HEADERS = ["Data set", "Engine", "Triples", "Load", "Triples/s", "Load CPU", "Memory growth"]
 HEADERS += ["First row", "Mixes/h", "Queries"]
 NUMBERS = HEADERS[2:-1]
@@ -63,7 +69,7 @@ def _rate(value: float | None) -> str:
 def _queries(record: dict[str, Any]) -> str:
     if not record["queries"] or record["load_status"] not in ("ok", "in doubt", ""):
         return ""
-    troubles = [f"{record[n]:,} {n}" for n in ("failed", "disputed", "empty") if record[n]]
+    troubles = [f"{record[name]:,} {words}" for name, words in _TROUBLES.items() if record[name]]
     return f"{record['queries']:,}" + f": {', '.join(troubles)}" * bool(troubles)
 
 
@@ -77,12 +83,12 @@ def lines(study: Study) -> list[list[str]]:
             [
                 (each["input"] or f"step {each['step']}") * (place != above),
                 each["title"],
-                f"{each['triples']:,}" + " ?" * (each["load_status"] == "in doubt")
+                f"{each['triples']:,}" + " (in doubt)" * (each["load_status"] == "in doubt")
                 if each["triples"]
                 else "",
                 format_seconds(each["load_s"]) or each["load_status"].replace("ok", "not timed"),
                 _rate(each["triples_per_s"]),
-                f"{share:.0%}" if share else "",
+                f"{format_seconds(each['load_cpu_s'])} ({share:.0%})" if share else "",
                 format_bytes(each["growth_bytes"]),
                 format_seconds(each["first_row_s"]),
                 _rate(each["mixes_per_hour"]),

@@ -10,6 +10,7 @@ from benchdesk.results import intervals, stores
 from benchdesk.results.comparison import Comparison
 from benchdesk.results.run import Run
 from benchdesk.results.samples import Samples
+from benchdesk.results.scoreboard import is_competition
 from benchdesk.results.study import Study
 from benchdesk.results.wording import listed
 from benchdesk.units import counted
@@ -40,6 +41,8 @@ def cautions(comparison: Comparison) -> list[str]:
             f"Some times are outliers, far above the others of their step ({listed(counts)}). "
             "They are kept. Look for other work on the machine, or for garbage collection."
         )
+    if is_competition(study.run):  # it is ranked without intervals
+        return found
     if any(pair.overall and pair.overall.low is None for pair in pairs):
         found.append(
             "Repetitions in one process are not independent, so one launch gives no interval. "

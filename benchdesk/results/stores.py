@@ -62,6 +62,7 @@ class Figures:
         own = _held(self._rows, column.answer_count)
         self._held = np.where(np.isnan(own), held, own)
         self._loads, self._queries = self._rows.tasks == "load", self._rows.tasks == "query"
+        self._wrong = np.isin(column.verdict[: self._steps], _NOT_RIGHT)
         self.loaded = self._sum(self._loads & ~column.finished[: self._steps]) == 0
         self.load_in_doubt = self._sum(self._loads & column.suspect[: self._steps]) > 0
 
@@ -130,8 +131,7 @@ class Figures:
         """For each step, how often it was tried, and how often that gave no right answer."""
         statuses = self.column.statuses[: self._steps]
         tried = statuses.sum(axis=1)
-        wrong = np.isin(self.column.verdict[: self._steps], _NOT_RIGHT)
-        return tried, np.where(wrong, tried, tried - statuses[:, STATUSES.index(Status.OK)])
+        return tried, np.where(self._wrong, tried, tried - statuses[:, STATUSES.index(Status.OK)])
 
     @cached_property
     def queries(self) -> Array:
@@ -139,7 +139,12 @@ class Figures:
 
     @cached_property
     def failed(self) -> Array:
-        return self._sum(self._queries & (self._misses[1] > 0))
+        return self._sum(self._queries & (self._misses[1] > 0)) - self.wrong
+
+    @cached_property
+    def wrong(self) -> Array:
+        """Or incomplete."""
+        return self._sum(self._queries & self._wrong)
 
     @cached_property
     def disputed(self) -> Array:
@@ -159,7 +164,7 @@ class Figures:
             tried, tried, np.nan
         )
         seconds = self._sum(np.where(self._queries, cost, 0))
-        known = self.loaded & (seconds > 0) & (self.failed < self.queries)
+        known = self.loaded & (seconds > 0) & (self.failed + self.wrong < self.queries)
         return 3600 / np.where(known, seconds, np.nan)
 
 

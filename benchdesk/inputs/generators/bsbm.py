@@ -85,6 +85,7 @@ class Market:
         self.products: list[Product] = []
         self.offers: list[Offer] = []
         self.reviews: list[Review] = []
+        self.sold_in: dict[str, set[int]] = {each: set() for each in COUNTRIES}  # of `products`
         self.producer_countries: list[str] = []
         self._firsts: list[int] = []  # of each producer's products
 
@@ -197,6 +198,8 @@ class Market:
                 (f"{BSBM}deliveryDays", _integer(days)),
                 (f"{BSBM}offerWebpage", f"<{name}/>"),
             ]
+            if product < _KEPT:
+                self.sold_in[country].add(product)
             if offer < _KEPT:
                 self.offers.append(Offer(f"<{name}>", product, country, days, ends < 0))
             yield _about(f"<{name}>", f"{BSBM}Offer", vendor, age, said)

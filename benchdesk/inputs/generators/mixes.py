@@ -1,7 +1,7 @@
 """BSBM's query mixes, with parameters that are drawn again until the query has an answer."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from random import Random
 
@@ -169,27 +169,30 @@ class _Intelligence(_Drawer):
         for each in self._market.reviews:
             ratings[self._market.producer_of(each.product)][each.reviewer] += each.ratings
 
-        def draw() -> tuple[Parameters, bool]:
-            number = self._chance.choice(list(ratings))
-            given = ratings[number].values()
+        def stands_out(given: list[list[int]], percent: int) -> bool:
             points, count = sum(map(sum, given)), sum(map(len, given))
-            return {"producer": f"<{INSTANCES}dataFromProducer{number}/Producer{number}>"}, any(
-                2 * sum(each) * count > 3 * points * len(each) for each in given
-            )
+            return any(100 * sum(each) * count > percent * points * len(each) for each in given)
 
-        return self._until(draw)
+        # With few producers, everyone rates each too often to be half as high again as the rest.
+        for percent in range(150, 90, -10):
+            if fit := [n for n, by in ratings.items() if stands_out(list(by.values()), percent)]:
+                break
+        number = self._chance.choice(fit)
+        producer = f"<{INSTANCES}dataFromProducer{number}/Producer{number}>"
+        return {"producer": producer, "percent": str(percent)}
 
     def q7(self) -> Parameters:
-        """A country that makes an eighth of the offers or less leaves many products unsold."""
-        offers = Counter(each.country for each in self._market.offers)
-        sold = {(self._market.product_iri(o.product), o.country) for o in self._market.offers}
-        offered = {product for product, _ in sold}
-        rare = [each for each in bsbm.COUNTRIES if offers[each] <= offers.total() / 8]
+        products = self._market.products
+        sold = {
+            code: {products[n].iri for n in each} for code, each in self._market.sold_in.items()
+        }
+        offered = set[str]().union(*sold.values())
 
         def draw() -> tuple[Parameters, bool]:
-            kind, country = self._type(self._market.levels), self._chance.choice(rare)
-            unsold = [p for p in self._of_type[kind.iri] if (p.iri, country) not in sold]
-            answered = sum(each.iri in offered for each in unsold) >= 3
+            kind, country = self._type(self._market.levels), self._chance.choice(list(sold))
+            stock = [each.iri for each in self._of_type[kind.iri] if each.iri in offered]
+            # Enough for some to be among the thousand that are offered most.
+            answered = sum(each not in sold[country] for each in stock) > len(stock) / 5
             return {"type": kind.iri, "country": bsbm.country_iri(country)}, answered
 
         return self._until(draw)

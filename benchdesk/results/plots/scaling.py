@@ -51,13 +51,13 @@ def _scaling(study: Study, every: list[stores.Figures], measure: _Measure) -> Pl
     failures = [~each.loaded & each.column.unfinished[study.rows.totals] for each in every]
     if asking:
         for failed, each in zip(failures, every, strict=True):
-            failed |= (each.failed == each.queries) & (each.queries > 0)
+            failed |= (each.failed + each.wrong == each.queries) & (each.queries > 0)
     rate = measure.units is parts.COUNT  # of which a failure is the least, and not the most
     axis, beyond = parts.with_failures(axis, bool(np.any(failures)), below=rate)
     series: list[Series] = []
     looks = parts.looks(study).values()
     for each, look, own, failed in zip(every, looks, values, failures, strict=True):
-        doubtful = each.load_in_doubt | (asking & (each.failed + each.disputed > 0))
+        doubtful = each.load_in_doubt | (asking & (each.failed + each.wrong + each.disputed > 0))
         points = Series(look, "dots", each.triples, own, each.column, study.rows.totals)
         order, sized = np.argsort(each.triples), each.triples > 0
         shown = sized & (own > 0)
@@ -70,7 +70,7 @@ def _scaling(study: Study, every: list[stores.Figures], measure: _Measure) -> Pl
     across = parts.log_axis("Triples", [each.triples for each in every], parts.COUNT)
     meanings: dict[Kind, str] = {"line": "higher is better" if rate else "lower is better"}
     if asking:
-        meanings["doubtful"] = "hollow: some queries failed, at their time limit, or are in doubt"
+        meanings["doubtful"] = "hollow: some queries failed or are in doubt"
     return Plot(f"{measure.title} against size", across, axis, parts.drawn(series), meanings)
 
 
