@@ -2,6 +2,7 @@
 
 import shlex
 from argparse import Namespace
+from pathlib import Path
 
 from benchdesk.cli import corpus
 from benchdesk.cli.main import INTERRUPTED
@@ -19,7 +20,10 @@ def main(arguments: Namespace) -> int:
     values, chosen = corpus.values_of(arguments), corpus.tracks_of(arguments.track)
     known = catalogue.known()
     for name in arguments.engine:  # before a long wait for the corpus
-        if not catalogue.resolve(EngineRef(name), known, arguments.folder).abilities.infers:
+        engine = catalogue.resolve(EngineRef(name), known, Path.cwd())
+        for message, fix in engine.kind.problems(engine):
+            raise BenchdeskError(f"Engine {name}: {message} {fix}")
+        if not competition.can_compete(engine):
             raise BenchdeskError(f"{name} is no reasoner.")
     try:
         with stopping() as stop:

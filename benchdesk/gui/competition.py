@@ -38,7 +38,8 @@ _WIDTHS = {"File": 190, "Profiles": 90, "Drawn for": 190, "Note": 300}
 
 def choose_competition(parent: QWidget, engines: Mapping[str, Engine]) -> Path | None:
     """The benchmark of the competition that the user sets up among the `engines` at hand."""
-    dialog = CompetitionDialog(parent, [name for name, e in engines.items() if e.abilities.infers])
+    reasoners = [name for name, each in engines.items() if competition.can_compete(each)]
+    dialog = CompetitionDialog(parent, reasoners)
     dialog.exec()
     for background in dialog.findChildren(Background):
         background.close()

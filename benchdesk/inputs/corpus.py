@@ -1,9 +1,10 @@
 """A folder of ontologies: what each file is like, which are duplicates, and which are junk."""
 
+import os
 import re
 import threading
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -33,15 +34,10 @@ Report = Callable[[int, int, str], None]  # how many are done, of how many, and 
 
 def scan(folder: Path, stop: threading.Event, report: Report = lambda *_: None) -> list[Entry]:
     """Every file in and below `folder`. What was read before a stop is not read again."""
-    folder = folder.expanduser().absolute()
+    folder = folder.expanduser().resolve()
     if not folder.is_dir():
         raise BenchdeskError(f"There is no folder {folder}.")
-    try:
-        paths = files.find(["**/*"], folder)
-    except files.MissingFileError as error:
-        raise BenchdeskError(f"There are no ontologies in {folder}.") from error
-    if len(paths) > MAX_FILES:
-        raise BenchdeskError(f"{folder} holds {len(paths):,} files. The limit is {MAX_FILES:,}.")
+    paths = _files(folder, stop)
     entries: list[Entry] = []
     firsts: dict[str, str] = {}
     with closing(Preparer(stop)) as preparer:
@@ -60,6 +56,31 @@ def scan(folder: Path, stop: threading.Event, report: Report = lambda *_: None) 
             same = first != entry.name and found.logical > 0
             entries.append(replace(entry, description=found, twin=first * same))
     return entries
+
+
+def _files(folder: Path, stop: threading.Event) -> list[Path]:
+    """Folder by folder, so that a whole disk chosen by mistake is soon refused."""
+
+    def refuse(error: OSError) -> None:
+        raise syntax.unreadable(Path(error.filename), error) from error
+
+    paths: list[Path] = []
+    seen: set[str] = set()
+    for place, below, _ in os.walk(folder, onerror=refuse, followlinks=True):
+        if stop.is_set():
+            raise StoppedError
+        if (real := os.path.realpath(place)) in seen:  # a link leads back here
+            below.clear()
+            continue
+        seen.add(real)
+        below[:] = sorted((name for name in below if name[0] != "."), key=files.natural_key)
+        with suppress(files.MissingFileError):
+            paths += files.find(["."], Path(place))
+        if len(paths) > MAX_FILES:
+            raise BenchdeskError(f"{folder} holds over {MAX_FILES:,} files, which is the limit.")
+    if not paths:
+        raise BenchdeskError(f"There are no ontologies in {folder}.")
+    return paths
 
 
 def _described(path: Path, preparer: Preparer) -> Description:

@@ -8,6 +8,7 @@ from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 
+from benchdesk.engines.model import Engine
 from benchdesk.errors import BenchdeskError
 from benchdesk.inputs import tracks
 from benchdesk.inputs.corpus import Entry
@@ -41,6 +42,13 @@ FIELDS = {field.name: field for field in _FIELDS}
 def check(values: Values) -> None:
     for name, _, fix in value_problems(values, FIELDS):
         raise BenchdeskError(f"{FIELDS[name].title}: {fix}")
+
+
+def can_compete(engine: Engine) -> bool:
+    try:
+        return any(map(engine.can, TASKS.values()))
+    except BenchdeskError:  # its settings are at fault, which the list of engines shows
+        return False
 
 
 def sample_of(entries: Sequence[Entry], chosen: Sequence[Track], values: Values) -> Sample:

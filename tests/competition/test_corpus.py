@@ -97,6 +97,16 @@ def test_a_folder_without_files_is_named(tmp_path, name):
         corpus.scan(tmp_path / name, threading.Event())
 
 
+def test_links_are_followed_once_and_too_many_files_are_refused(tmp_path, monkeypatch):
+    write(tmp_path, {"in/a": "?", "in/.git/b": "?", "other/c": "?"})
+    (tmp_path / "in/linked").symlink_to(tmp_path / "other")
+    (tmp_path / "other/back").symlink_to(tmp_path / "in")
+    assert [e.name for e in corpus.scan(tmp_path / "in", threading.Event())] == ["a", "linked/c"]
+    monkeypatch.setattr(corpus, "MAX_FILES", 1)
+    with pytest.raises(BenchdeskError, match="over 1 files"):
+        corpus.scan(tmp_path / "in", threading.Event())
+
+
 def test_the_bins_end_where_ore_ends_them():
     sizes = (50, 99, 100, 999, 1000, 9999, 10_000, 100_000, 100_001)
     found = [tracks.BINS.index(tracks.size_bin(entry(0, size).description)) for size in sizes]
