@@ -16,8 +16,11 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+SPEED := $(or $(ONLY),$(if $(ROWS),peers,peers terminal window answers results))
+
 speed: install
-	for each in $(or $(ONLY),terminal window answers results); do $(BIN)/python -m tests.speed.$$each || exit; done
+	$(BIN)/python -m pip install --quiet -e '.[speed]'
+	for each in $(SPEED); do $(BIN)/python -m tests.speed.$$each $(ROWS) || exit; done
 
 screenshots: install
 	QT_QPA_PLATFORM=offscreen $(BIN)/python -m tests.tools.screenshots

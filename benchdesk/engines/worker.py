@@ -13,7 +13,8 @@ from benchdesk.engines.protocol import Request, Status, StepError
 from benchdesk.errors import BenchdeskError, UnsupportedError
 from benchdesk.process import launch, system
 from benchdesk.process.clock import Clock
-from benchdesk.process.meters import Meter
+from benchdesk.process.memory import OWN, forget_peak
+from benchdesk.process.meters import Meter, OwnMeter
 from benchdesk.process.quiet import settle
 from benchdesk.process.serve import Message, Send, serve
 
@@ -52,9 +53,10 @@ class Worker:
     def start(
         self, send: Send, adapter: str, options: dict[str, Any], memory: int | None
     ) -> Message:
-        if cores := options.get("cores"):
+        if cores := options.get("pin"):
             system.pin(cores)  # before a JVM counts them
         gc.freeze()  # the worker's own objects are not for an engine's collections to visit
+        alone = forget_peak(OWN)
         module, name = adapter.split(":")
         given = {**options, "private-network": self._private}
         self._adapter = getattr(importlib.import_module(module), name)(given, memory)
@@ -69,9 +71,17 @@ class Worker:
         return {
             "version": self._adapter.version(),
             "address": self._adapter.address,
+            "answer": {"figures": self._footprint(alone)},
             "bare": type(self._adapter) is Adapter,
             "settles": self._adapter.works_in_background or self._meter is not None,
         }
+
+    def _footprint(self, alone: int | None) -> dict[str, int]:
+        """What every peak will include. A server's does not include this process."""
+        meter = self._meter or OwnMeter()
+        meter.begin()
+        sizes = {"idle_bytes": meter.end()[2], "worker_bytes": None if self._meter else alone}
+        return {name: size for name, size in sizes.items() if size}
 
     @property
     def _meter(self) -> Meter | None:

@@ -72,7 +72,7 @@ def pin(cores: Collection[int]) -> None:
         if max(cores) > 63 or not ctypes.windll.kernel32.SetProcessAffinityMask(own, mask):
             raise BenchdeskError("This machine does not have all of the cores to pin it to.")
     else:
-        raise BenchdeskError("This system cannot pin a process to cores. Leave cores out.")
+        raise BenchdeskError("This system cannot pin a process to cores. Leave pin out.")
 
 
 def heap_options(memory: int | None) -> list[str]:

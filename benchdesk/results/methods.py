@@ -7,6 +7,8 @@ from benchdesk.results import intervals
 from benchdesk.results.comparison import Comparison
 from benchdesk.results.run import Run
 from benchdesk.results.samples import Samples
+from benchdesk.results.scoreboard import is_competition
+from benchdesk.results.scoreboard_text import RULE
 from benchdesk.results.summary import engine_title
 from benchdesk.units import counted, format_bytes
 
@@ -17,6 +19,8 @@ def methods(comparison: Comparison) -> str:
     for run in study.runs:
         own = [column for column in study.columns if column.run is run]
         parts += [_setting(run, own), *_protocol(run, own)]
+    if is_competition(study.run):
+        return " ".join([*parts, RULE])
     parts.append("We report medians of wall-clock time.")
     return " ".join([*parts, *_statistics(comparison)])
 
@@ -69,6 +73,8 @@ def _protocol(run: Run, own: list[Samples]) -> Iterator[str]:
     limits = [f"{limit:g} s" for limit in sorted({a.timeout_s for a in run.actions if a.timeout_s})]
     time_limit = f" and each step to {' or '.join(limits)}" if limits else ""
     yield f"Each engine was limited to {format_bytes(facts['memory_limit_bytes'])}{time_limit}."
+    if total := facts.get("total-timeout"):
+        yield f"Each input had {total:g} s in all, which was the only limit on loading it."
     yield "Starting engines, converting inputs and checking answers were not timed."
 
 

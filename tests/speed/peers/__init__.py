@@ -1,0 +1,1 @@
+"""benchdesk beside hyperfine, BenchExec and ReBench. See docs/performance.md."""
