@@ -13,7 +13,8 @@ from tests.engines.test_versions import rdf4j
 from tests.support import GARDENS, of, run, write
 
 HEAD = """@prefix : <http://example.org/seedling#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
-@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> ."""
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+"""
 FILES = {
     "schema.ttl": HEAD
     + """:Plant a owl:Class . :Herb a owl:Class ; rdfs:subClassOf :Plant . :Bed a owl:Class .

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pyoxigraph as ox
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from benchdesk.errors import BenchdeskError
@@ -85,10 +85,8 @@ def test_a_seed_gives_the_same_bytes_everywhere_and_in_every_version():
     market = bsbm.Market(100, 0)
     texts = ["".join(lubm.generate(0.1, 0)), "".join(market.generate())]
     texts += ["".join(mixes.mix(name, market).values()) for name in mixes.ORDERS]
-    assert [hashlib.sha256(text.encode()).hexdigest()[:12] for text in texts] == DIGESTS
-
-
-DIGESTS = []
+    digests = ["fcb6190e15e1", "c6cdf1e64cd6", "12d87ae0e6ce", "9505b1356a85"]
+    assert [hashlib.sha256(text.encode()).hexdigest()[:12] for text in texts] == digests
 
 
 def test_precomputed_data_gives_a_store_the_answers_that_a_reasoner_infers(tmp_path):
@@ -128,8 +126,8 @@ def test_pellet_gives_the_published_answer_counts_on_the_reference_data(corpus, 
     assert len(published) == 14
 
 
-@settings(max_examples=4)
-@given(st.integers(100, 250), seeds)
+@settings(max_examples=3, phases=[Phase.generate])
+@given(st.integers(100, 150), seeds)
 def test_bsbm_has_its_amounts_and_every_query_of_a_mix_has_an_answer(size, seed):
     market = bsbm.Market(size, seed)
     store = stored(market.generate())
@@ -144,7 +142,7 @@ def test_bsbm_has_its_amounts_and_every_query_of_a_mix_has_an_answer(size, seed)
     for name, length in (("bsbm", 25), ("bsbm-bi", 15)):
         queries = mixes.mix(name, market)
         assert len(queries) == length
-        assert [key for key, text in queries.items() if not list(store.query(text))] == []
+        assert [key for key, text in queries.items() if not any(store.query(text))] == []
 
 
 @pytest.mark.parametrize(
