@@ -5,19 +5,30 @@ from collections.abc import Callable, Iterator
 from typing import Literal, NamedTuple
 
 from benchdesk.answers.answer import Answer, Body
+from benchdesk.answers.matches import is_own_form
+
+_Kind = Literal[
+    "subclass", "unsatisfiable", "type", "inconsistent", "entailed", "match", "row", "other"
+]
 
 
 class Statement(NamedTuple):
-    kind: Literal["subclass", "unsatisfiable", "type", "inconsistent", "entailed", "row", "other"]
+    kind: _Kind
     parts: tuple[str, ...] = ()  # IRIs; for a row its terms; for anything else, words
 
     @property
     def explainable(self) -> bool:
-        return self.kind not in ("row", "other")
+        return self.kind not in ("match", "row", "other")
 
     def text(self, name: Callable[[str], str]) -> str:
         if self.kind == "row":
             return " | ".join(name(p[1:-1]) if p.startswith("<") else p for p in self.parts)
+        if self.kind == "match":
+            request, resource, degree, *instead = self.parts
+            article = "an" if degree == "exact" else "a"
+            return f"{name(resource)} is {article} {degree} match for {name(request)}" + "".join(
+                f", not {each}" for each in instead
+            )
         words = {
             "subclass": "{} ⊑ {}",
             "unsatisfiable": "{} is unsatisfiable",
@@ -63,6 +74,11 @@ class Claims:
         elif body["kind"] == "table" and self._task in ("realise", "instances"):
             for row in body["rows"]:
                 yield Statement("type", (*(term[1:-1] for term in row), self._asked)[:2])
+        elif body["kind"] == "table" and self._task == "match":
+            for request, resource, degree in body["rows"]:
+                yield Statement("match", (request[1:-1], resource[1:-1], degree))
+        elif body["kind"] == "text" and self._task == "match":
+            yield from (Statement("other", (line,)) for line in body["text"].split("\n"))
         elif body["kind"] == "table":
             yield from (Statement("row", tuple(row)) for row in body["rows"])
             if "misordered" in body:
@@ -99,8 +115,26 @@ class Claims:
             seen.update(self._body["parents"][group])
         return goal in seen
 
+    def against(self, other: "Claims") -> tuple[list[Statement], list[Statement]]:
+        """What only this says, and what only `other` does. Two degrees of a pair count once."""
+        if is_own_form(self._answer.value) != is_own_form(other._answer.value):
+            return [], []
+        ours, theirs = self.beyond(other), other.beyond(self)
+        instead = {each.parts[:2]: each.parts[2:] for each in theirs if each.kind == "match"}
+        if not instead:
+            return ours, theirs
+        paired = {each.parts[:2] for each in ours}
+        return (
+            [each._replace(parts=each.parts + instead.get(each.parts[:2], ())) for each in ours],
+            [each for each in theirs if each.parts[:2] not in paired],
+        )
+
     def beyond(self, other: "Claims") -> list[Statement]:
         """What this says and `other` does not. A row counts as often as it occurs."""
         if self._listed is not None and other._listed is not None and not other.inconsistent:
+            if self._listed == other._listed and self._task == "match" and "text" in self._body:
+                lines = zip(*(c._body["text"].split("\n") for c in (self, other)), strict=True)
+                moved = (f"line {n} is: {a}" for n, (a, b) in enumerate(lines, 1) if a != b)
+                return [Statement("other", (text,)) for text in moved]
             return list((self._listed - other._listed).elements())
         return [statement for statement in self._statements(other) if statement not in other]

@@ -11,11 +11,12 @@ from typing import NamedTuple
 
 from benchdesk.errors import BenchdeskError, nearest
 from benchdesk.paths import read_text
-from benchdesk.plan import files, sparql
+from benchdesk.plan import datasets, files, sparql
+from benchdesk.plan.datasets import Editions
 from benchdesk.plan.fields import Field
 from benchdesk.plan.kinds import EXPECT, KINDS
 from benchdesk.plan.literals import is_literal
-from benchdesk.plan.model import Benchmark, Problem, Remedy, Step, StepPath, numbers
+from benchdesk.plan.model import Benchmark, Problem, Remedy, Step, StepPath, numbers, walk
 
 MAX_ACTIONS = 1_000_000
 MAX_QUERY_BYTES = 64 << 20
@@ -36,6 +37,7 @@ class Action:
     argument: str  # the file's path, the SPARQL text, the class or the command line
     timeout: float
     expect: str = ""  # a word, a count, or the path of a file
+    editions: Editions = ()  # if the file is of a data set
 
     @property
     def command(self) -> str:
@@ -62,6 +64,21 @@ class _Call(NamedTuple):
     name: str = ""
     argument: str = ""
     expect: str = ""
+    editions: Editions = ()
+
+
+class _Member(str):
+    """The path of a file. Named in any other way than through its data set, it has no editions."""
+
+    editions: Editions = ()
+
+
+def _member(file: Path, editions: Editions) -> str:
+    if not editions:
+        return str(file)
+    path = _Member(file)
+    path.editions = editions
+    return path
 
 
 class _TooLongError(Exception):
@@ -83,13 +100,21 @@ def expand(benchmark: Benchmark, faulty: frozenset[StepPath] = frozenset()) -> E
 def loop_variables(step: Step) -> list[str]:
     """The names that a for-each offers to the steps inside it."""
     name = str(step.values.get("as") or "file")
-    return [name, f"{name}_name", *(["query"] if step.values.get("queries") else [])]
+    paired = ["query"] * bool(step.values.get("queries"))
+    matching = any(each.kind == "match" for _, each in walk(step.steps))
+    return [name, f"{name}_name", *paired, *["requests"] * matching]
 
 
 def loop_rows(step: Step, folder: Path, scope: Mapping[str, str]) -> files.Pairing:
     """The files that a for-each walks, each with its query file if the loop has such."""
-    entries = [_fill(entry, scope) for entry in step.get("for-each")]
-    data = files.find(entries, folder)
+    return _paired(step, [file for file, _ in _loop_files(step, folder, scope)], folder, scope)
+
+
+def _loop_files(step: Step, folder: Path, scope: Mapping[str, str]) -> list[tuple[Path, Editions]]:
+    return datasets.find((_fill(entry, scope) for entry in step.get("for-each")), folder)
+
+
+def _paired(step: Step, data: list[Path], folder: Path, scope: Mapping[str, str]) -> files.Pairing:
     query_entries = [_fill(entry, scope) for entry in step.get("queries")]
     if not query_entries:
         return files.Pairing([(file, None) for file in data], by_name=False)
@@ -166,11 +191,18 @@ class _Unroller:
         else:
             label = _fill(step.get("label"), scope, strict=False)
             for name, argument in self._arguments(step, scope):
-                yield _Call(path, step, label, name, argument, self._expect(step, name, scope))
+                expect, editions = (
+                    self._expect(step, name, scope),
+                    getattr(argument, "editions", ()),
+                )
+                yield _Call(path, step, label, name, str(argument), expect, editions)
 
     def _scopes(self, step: Step, path: StepPath, scope: dict[str, str]) -> list[dict[str, str]]:
+        if scope.get("requests") == "" and step.get("for-each") == ("$requests",):
+            return []
         try:
-            pairing = loop_rows(step, self.folder, scope)
+            found = _loop_files(step, self.folder, scope)
+            pairing = _paired(step, [file for file, _ in found], self.folder, scope)
         except BenchdeskError:
             self._report_independent(step, path, scope)
             raise
@@ -179,12 +211,36 @@ class _Unroller:
             self._report_unmatched(step, path, pairing)
             rows = [row for row in rows if all(row)]
         self._walked |= {str(file): file for row in rows for file in row if file}
-        names = loop_variables(step)
-        return [
-            dict(zip(names, (str(file), files.stem(file), str(query)), strict=False))
+        name, editions = loop_variables(step)[0], {str(file): e for file, e in found if e}
+        scopes = [
+            {name: _member(file, editions.get(str(file), ())), f"{name}_name": files.stem(file)}
+            | ({"query": str(query)} if query else {})
             for file, query in rows
             if file
         ]
+        return scopes if "requests" in scope else self._with_requests(step, path, scopes)
+
+    def _with_requests(
+        self, loop: Step, path: StepPath, scopes: list[dict[str, str]]
+    ) -> list[dict[str, str]]:
+        """With the folder of each file's requests, if the body asks for it. It may be empty."""
+        body = [step for _, step in walk(loop.steps, disabled=False)]
+        said = (str(value) for step in body for value in step.values.values())
+        if not any("requests" in names for text in said for names in VARIABLE.findall(text)):
+            return scopes
+        name, lacking = loop_variables(loop)[0], []
+        for scope in scopes:
+            if "requests" not in scope:
+                scope["requests"] = str(datasets.requests_of(Path(scope[name])) or "")
+                lacking += [Path(scope[name])] * (not scope["requests"])
+        if lacking:
+            names = ", ".join(file.name for file in lacking[:5]) + ", …" * bool(lacking[5:])
+            place = lacking[0].parent.parent / "requests" / lacking[0].stem / "SYNTAX"
+            none = len(lacking) == len(scopes)
+            fix = f"Put them into {place}" + (", or name a file." if none else ".")
+            self._report(Problem(loop.line, f"There are no requests for {names}.", fix, path, none))
+        only_matches = {step.kind for step in body} <= {"reset", "load", "match", "for-each"}
+        return [scope for scope in scopes if scope["requests"] or not only_matches]
 
     def _report_independent(self, loop: Step, path: StepPath, scope: dict[str, str]) -> None:
         """Look for the problems in a broken loop's body that do not follow from the loop's."""
@@ -239,8 +295,14 @@ class _Unroller:
     def _files(self, declared: Field, entry: str, scope: dict[str, str]) -> list[tuple[str, str]]:
         if is_literal(declared, entry):
             return [(entry.strip(), entry.strip())]
-        found = self._find(_fill(entry, scope))
-        return [("" if declared.name == "load" else file.name, str(file)) for file in found]
+        filled, alone = _fill(entry, scope), VARIABLE.fullmatch(entry)
+        if filled in self._walked:
+            value = scope[alone[1] or alone[2]] if alone else filled
+            found = [(self._walked[filled], getattr(value, "editions", ()))]
+        else:
+            found = datasets.find([filled], self.folder) if filled or not alone else []
+        named = declared.name != "load"
+        return [(file.name * named, _member(file, editions)) for file, editions in found]
 
     def _expect(self, step: Step, query: str, scope: dict[str, str]) -> str:
         entry = str(step.values.get("expect", ""))
@@ -333,7 +395,7 @@ def _sequences(benchmark: Benchmark, calls: list[_Call]) -> list[Sequence]:
     sequences: list[list[Action]] = [[]]
     met: Counter[tuple[StepPath, str, str, str]] = Counter()
     loaded, index = "", 0
-    for path, step, label, name, argument, expect in calls:
+    for path, step, label, name, argument, expect, editions in calls:
         if step.kind == "reset":
             sequences.append([])
             loaded = ""
@@ -345,8 +407,7 @@ def _sequences(benchmark: Benchmark, calls: list[_Call]) -> list[Sequence]:
             met[key] += 1
             title = f"{number[path]}#{met[key]}" if met[key] > 1 else str(number[path])
             limit = step.get("timeout") or timeout
-            sequences[-1].append(
-                Action(index, path, title, step.kind, label, loaded, name, argument, limit, expect)
-            )
+            what = (step.kind, label, loaded, name, argument)
+            sequences[-1].append(Action(index, path, title, *what, limit, expect, editions))
             index += 1
     return [tuple(sequence) for sequence in sequences if sequence]

@@ -54,7 +54,7 @@ def _find_one(entry: str, folder: Path) -> list[Path]:
         if path.is_file():
             return [path]
         if path.is_dir():
-            files = [Path(item) for item in os.scandir(path) if item.is_file()]
+            files = _entries(path)
         elif glob.has_magic(entry):
             pattern = str(locate(entry, Path()))
             names = glob.glob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207
@@ -68,6 +68,20 @@ def _find_one(entry: str, folder: Path) -> list[Path]:
     if not files:
         raise MissingFileError(f"There are no files in {entry}.", f"Paths start from {folder}.")
     return sorted(files, key=natural_key)
+
+
+def _entries(folder: Path) -> list[Path]:
+    return [Path(item) for item in os.scandir(folder) if item.is_file()]
+
+
+def within(folder: Path) -> list[Path]:
+    """The files of a folder, without clutter. None if there is no such folder."""
+    try:
+        found = _entries(folder) if folder.is_dir() else []
+    except OSError as error:
+        message = f"{folder} cannot be read: {error.strerror}."
+        raise MissingFileError(message, "Check the path.") from error
+    return [file for file in found if not _CLUTTER.fullmatch(file.name)]
 
 
 def _missing(entry: str, path: Path) -> MissingFileError:

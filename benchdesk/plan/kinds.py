@@ -48,7 +48,17 @@ _KINDS = (
         "Load",
         "Load {load}",
         "Read an ontology or a data file, and add it to what is loaded.",
-        (Field("load", "files", "File", _FILES_HELP, required=True),),
+        (
+            Field("load", "files", "File", _FILES_HELP, required=True),
+            Field(
+                "profile",
+                "choice",
+                "Open to",
+                "With dl, reasoners for OWL 2 EL sit out until the next fresh start.",
+                "any",
+                ("any", "dl"),
+            ),
+        ),
         needs_data=False,
         changes_data=True,
     ),
@@ -99,6 +109,22 @@ _KINDS = (
                 "Conclusion",
                 "Files of axioms, or two names joined by SubClassOf, EquivalentTo, "
                 "DisjointWith or Type.",
+                required=True,
+            ),
+        ),
+        answers=True,
+    ),
+    StepKind(
+        "match",
+        "Match",
+        "Match the requests in {match}",
+        "Matchmaking: find how well each individual that is loaded fits each request.",
+        (
+            Field(
+                "match",
+                "files",
+                "Requests",
+                "Ontologies whose individuals describe what is wanted. Each file is timed alone.",
                 required=True,
             ),
         ),

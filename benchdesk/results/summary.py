@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import product
 from typing import TYPE_CHECKING, Any
 
+from benchdesk.answers.matches import is_own_form
 from benchdesk.answers.verdicts import Verdict
 from benchdesk.engines.protocol import Status
 from benchdesk.results.records import ActionRecord, EngineRecord, Measurement
@@ -175,6 +176,8 @@ _ANSWER = ("answer", "answer_count")
 
 
 def describe_answer(task: str, answer: str, count: int | None) -> str:
+    if task == "match" and (count is not None or is_own_form(answer)):
+        return "text of its own" if count is None else counted(count, "match", "matches")
     if count is not None:
         nouns = {"classify": "pair", "realise": "type", "instances": "instance"}
         return counted(count, (nouns | {"load": "triple", "update": "triple"}).get(task, "row"))

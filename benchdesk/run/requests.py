@@ -12,6 +12,8 @@ from benchdesk.inputs.preparer import Entity, Preparer, Source, find_entity
 from benchdesk.plan.expand import Action, Sequence
 from benchdesk.plan.kinds import KINDS
 from benchdesk.plan.literals import STATEMENT
+from benchdesk.run import editions
+from benchdesk.run.matching import Matcher
 
 _AXIOMS = {
     "subclassof": "SubClassOf",
@@ -28,17 +30,31 @@ class Translator:
         """`used` hears of every file that is read, and may refuse it by raising."""
         self._preparer, self._folder, self._used = preparer, folder, used
         self._entities: dict[tuple[str, ...], list[Entity]] = {}
+        self._matcher = Matcher(preparer, used)
 
     def translate(self, sequence: Sequence, engine: Engine) -> list[Request | Outcome]:
         """For each action its request or, where none can be made, its outcome."""
-        company = list(dict.fromkeys(each.argument for each in sequence if each.task == "load"))
-        loaded: list[str] = []
+        given = {a.index: editions.chosen(a, engine) for a in sequence if a.task == "load"}
+        company = list(dict.fromkeys(given.values()))
+        # A match reads what is loaded afresh, and that must not count twice.
+        staged = engine.can("match") and {each.task for each in sequence} == {"load", "match"}
+        loaded: list[str] = []  # as the benchmark names them, which is the same for all engines
+        own: list[str] = []  # in this engine's editions
         requests: list[Request | Outcome] = []
         for action in sequence:
             if action.task == "load":
                 loaded.append(action.argument)
+                own.append(given[action.index])
             try:
-                request = self._request(action, engine, loaded, company)
+                if not engine.can(action.task):
+                    raise UnsupportedError(f"{engine.name} cannot do '{action.task}'.")
+                if action.task == "load":
+                    request = self._load(action, engine, own, company)
+                    request = request._replace(task="stage") if staged else request
+                else:
+                    request = self._request(action, engine, loaded)
+                if action.editions:
+                    self._used(editions.sources(action))
                 entities = partial(self._entities_of, loaded)
                 requests.append(engine.kind.translate(engine, request, entities))
             except UnsupportedError as error:
@@ -47,17 +63,20 @@ class Translator:
                 requests.append(Outcome(Status.ERROR, str(error)))
         return requests
 
-    def _request(
-        self, action: Action, engine: Engine, loaded: list[str], company: list[str]
-    ) -> Request:
-        if not engine.can(action.task):
-            raise UnsupportedError(f"{engine.name} cannot do '{action.task}'.")
-        if action.task == "load":
-            able = engine.abilities
-            paths = loaded[-1:] if able.adds else loaded
-            prepared = self._preparer.prepare(paths, company, able.syntaxes, able.infers)
-            self._used(prepared.sources)
-            return Request("load", prepared.file, prepared.syntax, action.input)
+    def _load(self, action: Action, engine: Engine, own: list[str], company: list[str]) -> Request:
+        able = engine.abilities
+        prepared = None if own[1:] else editions.as_it_is(action, engine)
+        if prepared is None:
+            paths = own[-1:] if able.adds else own
+            prepared = self._preparer.prepare(
+                paths, company, editions.writable(engine), able.infers
+            )
+        self._used(prepared.sources)
+        return Request("load", prepared.file, prepared.syntax, action.input)
+
+    def _request(self, action: Action, engine: Engine, loaded: list[str]) -> Request:
+        if action.task == "match":
+            return self._matcher.request(action, engine, loaded)
         if action.task == "entails":
             return Request("entails", axioms.ontology(self._conclusion(action, loaded)))
         declared = KINDS[action.task].argument

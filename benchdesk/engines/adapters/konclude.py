@@ -10,9 +10,9 @@ from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 from xml.sax.saxutils import quoteattr
 
-from benchdesk.answers import rows
+from benchdesk.answers import matches, rows
 from benchdesk.answers.answer import INCONSISTENT, Answer
-from benchdesk.engines.adapters import commands
+from benchdesk.engines.adapters import commands, matching
 from benchdesk.engines.adapters import owllink_xml as xml
 from benchdesk.engines.adapters.bindings import project
 from benchdesk.engines.adapters.owllink import OwlLinkAdapter
@@ -138,6 +138,23 @@ class KoncludeOnce(KoncludeServer):
     def _qualified(self, answer: Answer) -> Answer:
         note = "One run of Konclude, with its start and its reading of the files."
         return replace(super()._qualified(answer), note=note)
+
+    def match(self, request: Request, clock: Clock) -> Answer:
+        described, told = xml.descriptions(request.argument, request.detail)
+        pairs = matching.pairs(described)
+        questions = matches.questions(pairs)
+
+        def read(responses: list[Element]) -> Answer:
+            replies = dict(zip(questions, map(xml.holds, responses), strict=True))
+            return matching.answer(
+                matches.degrees(pairs, lambda asked: map(replies.__getitem__, asked))
+            )
+
+        self._changes.append(self._on("Tell", told))
+        try:
+            return self._reason(self._satisfiable(questions, described), clock, read)
+        finally:
+            self._changes.pop()
 
     def optimise(self, request: Request, clock: Clock) -> Answer:
         raise UnsupportedError("Konclude runs once for each step here, and keeps nothing.")

@@ -10,8 +10,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 from xml.etree.ElementTree import Element
 
-from benchdesk.answers import rows
+from benchdesk.answers import matches, rows
 from benchdesk.answers.answer import INCONSISTENT, Answer, yes_or_no
+from benchdesk.answers.matches import Question
+from benchdesk.engines.adapters import matching
 from benchdesk.engines.adapters import owllink_xml as xml
 from benchdesk.engines.adapters.served import ServerAdapter, url_of
 from benchdesk.engines.protocol import Request
@@ -95,12 +97,50 @@ class OwlLinkAdapter(ServerAdapter):
     def load(self, request: Request, clock: Clock) -> Answer:
         self._before_change()
         self._change(self._loading(request.argument), clock)
+        self._note_gaps(request.argument)
+        return Answer()
+
+    def _note_gaps(self, file: str) -> None:
         if self._konclude:
-            content = Path(request.argument).read_bytes()
+            content = Path(file).read_bytes()
             for name, what in _IGNORED_BY_KONCLUDE.items():
                 if name + b">" in content:
                     self._doubt = f"Konclude ignores the ontology's {what}."
-        return Answer()
+
+    def stage(self, request: Request, clock: Clock) -> Answer:
+        self._changes.append(self._loading(request.argument))
+        self._note_gaps(request.argument)
+        return matching.STAGED
+
+    def match(self, request: Request, clock: Clock) -> Answer:
+        described, told = xml.descriptions(request.argument, request.detail)
+        pairs, own, found = matching.pairs(described), self._kb, None
+        self._kb = f"{own}:{uuid.uuid4().hex}"
+        changes = [each.replace(own, self._kb, 1) for each in self._changes]
+
+        def ask(questions: list[Question]) -> list[bool]:
+            return list(map(xml.holds, self._ask(self._satisfiable(questions, described))))
+
+        try:
+            self._ask([self._on("CreateKB")])
+            with clock, contextlib.suppress(xml.InconsistentError):
+                lap = matching.Laps()
+                self._ask(changes)
+                lap()
+                self._ask([self._on("Tell", told)])
+                lap()
+                consistent = xml.holds(self._ask([self._on("IsKBSatisfiable")])[0])
+                lap()
+                found = matches.degrees(pairs, ask) if consistent else None
+                lap()
+            self._ask([self._on("ReleaseKB")])
+        finally:
+            self._kb = own
+        return matching.answer(found, lap, self._doubt)
+
+    def _satisfiable(self, questions: Sequence[Question], described: dict[str, str]) -> list[str]:
+        classes = (xml.both(described[q.one], described[q.other], q.outside) for q in questions)
+        return [self._on("IsClassSatisfiable", each) for each in classes]
 
     def _change(self, request: str, clock: Clock | None) -> None:
         self._ask([request], clock)

@@ -10,6 +10,7 @@ from benchdesk.answers.answer import Answer
 from benchdesk.answers.rows import XSD
 from benchdesk.answers.taxonomy import NOTHING, taxonomy
 from benchdesk.errors import BenchdeskError
+from benchdesk.inputs.descriptions import is_carrier
 
 LINK, OWL = "http://www.owllink.org/owllink#", "http://www.w3.org/2002/07/owl#"
 _PREFIXES = {"owl": OWL, "xsd": XSD, "rdfs": "http://www.w3.org/2000/01/rdf-schema#"}
@@ -43,8 +44,28 @@ def text_of(element: Element) -> str:
 
 
 def axioms(file: str) -> str:
-    root = ElementTree.parse(file).getroot()
+    return _logical(ElementTree.parse(file).getroot())
+
+
+def _logical(root: Element) -> str:
     return "".join(text_of(each) for each in root if not _NO_LOGIC.search(tag(each)))
+
+
+def descriptions(requests: str, resources: str) -> tuple[dict[str, str], str]:
+    """By carrier, the class expressions in both documents; and the axioms of the first."""
+    roots = [ElementTree.fromstring(text) for text in (requests, resources)]
+    described = {
+        iri: text_of(axiom[1])
+        for root in roots
+        for axiom in root.iterfind(f"{{{OWL}}}SubClassOf")
+        if is_carrier(iri := axiom[0].get("IRI", ""))
+    }
+    return described, _logical(roots[0])
+
+
+def both(one: str, other: str, outside: bool) -> str:
+    other = _around("ObjectComplementOf", other) if outside else other
+    return _around("ObjectIntersectionOf", one, other)
 
 
 def requests_in(text: str) -> list[Element]:

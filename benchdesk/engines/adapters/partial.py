@@ -82,6 +82,8 @@ class ProfileGaps(Gaps):
     def instances(self, asked: Any) -> str:
         return self._in_ontology or _beyond([asked])
 
+    satisfiability = instances
+
     def entailment(self, asked: Any) -> str:
         return self._in_ontology or _beyond(asked)
 

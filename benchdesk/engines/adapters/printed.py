@@ -2,6 +2,7 @@
 
 import re
 
+from benchdesk.answers.matches import PHASES
 from benchdesk.errors import BenchdeskError
 
 _SECONDS = {"ns": 1e-9, "us": 1e-6, "µs": 1e-6, "ms": 1e-3, "s": 1.0, "m": 60.0, "h": 3600.0}
@@ -13,6 +14,7 @@ _ORE_TIME = re.compile(
     re.I | re.M,
 )
 _PHASE = re.compile(rf"^(.+): *({_NUMBER}) *({'|'.join(_SECONDS)})[ \t]*$", re.M)
+_PHASE_LABELS = ("resource parsing", "request parsing", "initiali[sz]ation", "reasoning")
 _REASONING = re.compile(rf"Reasoning: ({_NUMBER}) ms")
 _VERDICT = re.compile(r"(?<![\w/\\.-])(not +|in)?consistent[.!]?$", re.I)
 _ASKING = re.compile(
@@ -32,16 +34,31 @@ def ore_unfinished(text: str) -> bool:
     return bool(started and not completed)
 
 
-def evowluator_seconds(text: str, dialect: str) -> float | None:
+def evowluator_seconds(text: str, dialect: str, matching: bool = False) -> float | None:
     """The time of reasoning, without that of parsing."""
     if dialect != "dev" and (found := _REASONING.search(text)):
-        return float(found[1]) / 1000
+        return float(found[1]) / 1000 + evowluator_phases(text).get(PHASES[2], 0) * matching
     phases = [
         float(number) * _SECONDS[unit]
         for label, number, unit in _PHASE.findall(text)
         if "parsing" not in label.lower()
     ]
     return sum(phases) if phases and dialect != "master" else None
+
+
+def evowluator_phases(text: str) -> dict[str, float]:
+    """Those of matchmaking, by the names of their figures."""
+    found: dict[str, float] = {}
+    for label, number, unit in _PHASE.findall(text):
+        for name, pattern in zip(PHASES, _PHASE_LABELS, strict=True):
+            if re.search(rf"\b{pattern}\s*$", label, re.I):
+                found.setdefault(name, float(number) * _SECONDS[unit])
+    return found
+
+
+def evowluator_parsing(text: str) -> float:
+    phases = (each for each in _PHASE.findall(text) if "parsing" in each[0].lower())
+    return sum(float(number) * _SECONDS[unit] for _, number, unit in phases)
 
 
 def evowluator_consistency(text: str) -> bool:

@@ -8,18 +8,19 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from benchdesk.answers import matches
 from benchdesk.answers.answer import INCONSISTENT, Answer, yes_or_no
 from benchdesk.engines.adapters import commands, printed
 from benchdesk.engines.adapters.base import Adapter
 from benchdesk.engines.protocol import Request, Status, StepError
 from benchdesk.errors import BenchdeskError
 from benchdesk.inputs import result_files
-from benchdesk.inputs.syntax import SYNTAXES
 from benchdesk.process.clock import Clock
 from benchdesk.process.program import MAX_OUTPUT_BYTES
 from benchdesk.process.serve import scratch
 
 _REREADS = "A program has no load: each other time includes its start and reading the file."
+_OWN_FORM = "Its matches are in a form of its own, and are held only against other such texts."
 _LONGEST_MS = 2**31 - 1  # wrappers read the limit into a 32-bit number
 _NO_MEMORY_LIMIT = 1 << 40
 
@@ -46,9 +47,11 @@ class ProgramAdapter(Adapter):
 
     def load(self, request: Request, clock: Clock) -> Answer:
         self._source = request.argument
-        self._input = scratch() / "call" / f"input{SYNTAXES[request.syntax].suffix}"
+        self._input = scratch() / "call" / f"input{Path(request.argument).suffix}"
         self._clear()
         return Answer(note=_REREADS)
+
+    stage = load
 
     def _clear(self) -> None:
         """Leave only a copy of the input, so that no call meets another's result or index."""
@@ -61,20 +64,24 @@ class ProgramAdapter(Adapter):
             raise BenchdeskError("Nothing is loaded.")
         self.options |= json.loads(request.detail)["options"]
         yes_no = request.task in ("consistency", "satisfiable")
-        text = yes_no or (self.options["taxonomy"] == "text" and request.task == "classify")
+        tree = self.options["taxonomy"] == "text" and request.task == "classify"
+        text = yes_no or tree or request.task == "match"
         output = self._input.with_name("result.txt" if text else "result.owl")
         try:
             stdout = self._call(request, output)
             warning = self._check(stdout, output)
             if yes_no:
                 answer = yes_or_no(self._yes_or_no(request, stdout, output))
+            elif request.task == "match":
+                answer = _matches(request, stdout, output)
             else:
                 answer = _structure(request, _written(output), text)
-            return replace(answer, note=warning, reported_s=self._reported(stdout))
+            reported = self._reported(stdout, request.task)
+            return replace(answer, note=warning or answer.note, reported_s=reported)
         finally:
             self._clear()
 
-    consistency = satisfiable = realise = classify
+    consistency = satisfiable = realise = match = classify
 
     def _call(self, request: Request, output: Path) -> str:
         limit = int(request.timeout * 1000) + 1000 if request.timeout else _LONGEST_MS
@@ -85,6 +92,9 @@ class ProgramAdapter(Adapter):
             "timeout_ms": str(min(limit, _LONGEST_MS)),
             "memory_bytes": str(self.memory or _NO_MEMORY_LIMIT),
         }
+        if request.task == "match":
+            copy = self._input.with_name(f"request{Path(request.argument).suffix}")
+            values["request"] = str(shutil.copyfile(request.argument, copy))
         command = commands.fill(json.loads(request.detail)["command"], values)
         folder = self.options["directory"] or self.options["folder"]
         java = self.options["java-options"]
@@ -136,14 +146,14 @@ class ProgramAdapter(Adapter):
             return printed.evowluator_consistency(stdout)
         return printed.true_or_false(_text(output) if output.is_file() else stdout)
 
-    def _reported(self, stdout: str) -> float | None:
+    def _reported(self, stdout: str, task: str) -> float | None:
         if pattern := self.options["time-pattern"]:
             text = f"{stdout}\n{_text(self._stderr)}"
             return printed.seconds_by_pattern(text, pattern, self.options["time-unit"])
         if self.options["protocol"] == "ore":
             return printed.ore_seconds(stdout)
         if self.options["protocol"] == "evowluator":
-            return printed.evowluator_seconds(stdout, self.options["dialect"])
+            return printed.evowluator_seconds(stdout, self.options["dialect"], task == "match")
         return None
 
 
@@ -157,6 +167,20 @@ def _written(output: Path) -> Path:
     if not output.is_file():
         raise BenchdeskError("The program wrote no result to $output.")
     return output
+
+
+def _matches(request: Request, stdout: str, output: Path) -> Answer:
+    answer = Answer()
+    if "output" in commands.names_in(json.loads(request.detail)["command"]):
+        try:
+            answer = matches.from_text(_text(_written(output)).replace(str(output.parent), ""))
+        except ValueError as error:
+            raise BenchdeskError(f"The program's result cannot be read: {error}.") from error
+    note = _OWN_FORM if matches.is_own_form(answer.value) else ""
+    figures = printed.evowluator_phases(stdout)
+    if not (figures or answer.value):
+        raise BenchdeskError("The program has no $output, and printed no phase of matchmaking.")
+    return replace(answer, note=note, figures=figures)
 
 
 def _structure(request: Request, output: Path, text: bool) -> Answer:

@@ -2,19 +2,22 @@
 
 import os
 import warnings
+from dataclasses import replace
 from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
 import rustdl
 
-from benchdesk.answers import rows
+from benchdesk.answers import matches, rows
 from benchdesk.answers.answer import INCONSISTENT, Answer, yes_or_no
 from benchdesk.answers.taxonomy import NOTHING, THING, closure, taxonomy
+from benchdesk.engines.adapters import matching
 from benchdesk.engines.adapters.base import Adapter
 from benchdesk.engines.protocol import Request
 from benchdesk.errors import BenchdeskError, UnsupportedError
-from benchdesk.inputs import axioms
+from benchdesk.inputs import axioms, descriptions
 from benchdesk.process.clock import Clock
+from benchdesk.process.serve import scratch
 
 # At each of these limits rustdl gives up and answers as if it had finished: after ten seconds,
 # for one, it calls any ontology consistent. Our own time limit takes their place.
@@ -42,11 +45,32 @@ class RustdlAdapter(Adapter):
         return rustdl.__version__
 
     def load(self, request: Request, clock: Clock) -> Answer:
-        dropped = rustdl.dropped_axioms(request.argument)
-        listed = ", ".join(f"{count} × {kind}" for kind, count in sorted(dropped.items()))
-        self._file = request.argument
-        self._dropped = f"rustdl ignores axioms of this ontology: {listed}." if dropped else ""
+        self._file, self._dropped = request.argument, _dropped(request.argument)
         return Answer(note=_REREADS)
+
+    stage = load
+
+    def match(self, request: Request, clock: Clock) -> Answer:
+        """Each call reads the file again, so all questions become classes, classified at once."""
+        described = descriptions.carried(request.argument) | descriptions.carried(request.detail)
+        pairs = matching.pairs(described)
+        probes = {q: f"urn:benchdesk:probe:{n}" for n, q in enumerate(matches.questions(pairs))}
+        added: list[axioms.Term] = [*axioms.parse(request.argument)]
+        for question, probe in probes.items():
+            one, other = described[question.one], described[question.other]
+            other = ("ObjectComplementOf", other) if question.outside else other
+            added.append(("SubClassOf", f"<{probe}>", ("ObjectIntersectionOf", one, other)))
+        file, loaded = scratch() / "match.ofn", Path(self._file).read_text("utf-8")
+        lines = [loaded.rpartition(")")[0], *map(axioms.write, added), ")"]
+        file.write_text("\n".join(lines), "utf-8")
+        with clock:
+            result = _classification(str(file))
+        if result.inconsistent:
+            return INCONSISTENT
+        empty = set(result.unsatisfiable)
+        found = matches.degrees(pairs, lambda asked: (probes[q] not in empty for q in asked))
+        answer = matching.answer(found, doubt=_dropped(str(file)) or _gaps(result))
+        return replace(answer, note="rustdl does all four phases in one call.")
 
     def consistency(self, request: Request, clock: Clock) -> Answer:
         with clock:
@@ -79,7 +103,7 @@ class RustdlAdapter(Adapter):
 
     def classify(self, request: Request, clock: Clock) -> Answer:
         with clock:
-            result = self._classification()
+            result = _classification(self._file)
         return self._taxonomy(result)
 
     def instances(self, request: Request, clock: Clock) -> Answer:
@@ -102,7 +126,7 @@ class RustdlAdapter(Adapter):
                 raise
             return INCONSISTENT
         if self._file not in self._facts:
-            self._facts = {self._file: self._taxonomy(self._classification())}
+            self._facts = {self._file: self._taxonomy(_classification(self._file))}
         hierarchy = self._facts[self._file]
         if hierarchy.body is None:
             return INCONSISTENT
@@ -113,9 +137,6 @@ class RustdlAdapter(Adapter):
         }
         return self._qualified(rows.realisation(types), hierarchy.doubt)
 
-    def _classification(self) -> rustdl.Classification:
-        return rustdl.classify(self._file, per_pair_timeout_ms=0, global_timeout_ms=0)
-
     def _taxonomy(self, result: rustdl.Classification) -> Answer:
         if result.inconsistent:
             return INCONSISTENT
@@ -123,13 +144,26 @@ class RustdlAdapter(Adapter):
         for name in result.classes:
             if name not in superclasses:
                 superclasses[name] = result.direct_subsumers(name) + result.equivalent_classes(name)
-        gaps = ("wedge_hierarchy_blind", "wedge_clauses_refused")
-        complete = result.complete and not any(getattr(result, gap, False) for gap in gaps)
-        doubt = "" if complete else "rustdl says that it may have missed subsumptions."
-        return self._qualified(taxonomy(superclasses), doubt)
+        return self._qualified(taxonomy(superclasses), _gaps(result))
 
     def _qualified(self, answer: Answer, doubt: str = "") -> Answer:
         return Answer(answer.value, answer.count, answer.body, self._dropped or doubt)
+
+
+def _classification(file: str) -> rustdl.Classification:
+    return rustdl.classify(file, per_pair_timeout_ms=0, global_timeout_ms=0)
+
+
+def _dropped(file: str) -> str:
+    dropped = rustdl.dropped_axioms(file)
+    listed = ", ".join(f"{count} × {kind}" for kind, count in sorted(dropped.items()))
+    return f"rustdl ignores axioms of this ontology: {listed}." if dropped else ""
+
+
+def _gaps(result: rustdl.Classification) -> str:
+    gaps = ("wedge_hierarchy_blind", "wedge_clauses_refused")
+    complete = result.complete and not any(getattr(result, gap, False) for gap in gaps)
+    return "" if complete else "rustdl says that it may have missed subsumptions."
 
 
 def _refuse_fixed_cut_offs() -> None:

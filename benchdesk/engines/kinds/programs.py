@@ -13,6 +13,7 @@ from benchdesk.engines.model import Abilities, Engine, EngineKind
 from benchdesk.engines.protocol import Request
 from benchdesk.errors import BenchdeskError
 from benchdesk.inputs.conjunctive import Entities
+from benchdesk.plan import datasets
 from benchdesk.plan.fields import Field, canonical_name
 
 _TASK_WORDS = {
@@ -20,17 +21,21 @@ _TASK_WORDS = {
     "classify": "classification",
     "realise": "realisation",
     "satisfiable": "satisfiability",
+    "match": "matchmaking",
 }
 _TASKS = {
     "plain": tuple(_TASK_WORDS),
-    "evowluator": ("consistency", "classify"),
-    "ore": tuple(_TASK_WORDS),
+    "evowluator": ("consistency", "classify", "match"),
+    "ore": ("consistency", "classify", "realise", "satisfiable"),
     "2013": ("consistency", "classify", "satisfiable"),
 }
 _DIALECTS = {"plain": (), "evowluator": ("master", "dev"), "ore": ("2013", "2015")}
 _SYNTAXES = ("functional", "owlxml")  # no RDF unless asked for: reasoners misread it in silence
-_READABLE = (*_SYNTAXES, "rdfxml", "turtle", "ntriples", "manchester", "obo")
-_META = {"<input_meta_arg>": "${input}", "<output_meta_arg>": "${output}"}  # evOWLuator's spelling
+_READABLE = (*datasets.SYNTAXES, "ntriples")
+# evOWLuator's spelling
+_META = {f"<{name}_meta_arg>": f"${{{name}}}" for name in ("input", "output", "request")}
+_NEEDED = {"consistency": [], "satisfiable": ["class"], "match": ["request"]}
+_REQUEST_WORD = re.compile(r"(\S*[=:])?\$(request|\{request\})")  # left out in other tasks
 _PATTERNS = ("yes-pattern", "no-pattern", "time-pattern", "error-pattern")
 
 
@@ -65,7 +70,7 @@ def _is_told(engine: Engine, task: str) -> bool:
 
 
 def _needed(task: str) -> set[str]:
-    return {"input", *{"consistency": [], "satisfiable": ["class"]}.get(task, ["output"])}
+    return {"input", *_NEEDED.get(task, ["output"])}
 
 
 def _command(engine: Engine, task: str) -> list[str]:
@@ -80,7 +85,8 @@ def _command(engine: Engine, task: str) -> list[str]:
     meaning = engine.get(f"{task}-as") or (usual,)
     words = [part for word in words for part in (meaning if word == "$task" else [word])]
     words = commands.fill(words, {"task": " ".join(meaning)})
-    return [re.sub("|".join(_META), lambda found: _META[found[0]], word) for word in words]
+    words = [re.sub("|".join(_META), lambda found: _META[found[0]], word) for word in words]
+    return words if task == "match" else [w for w in words if not _REQUEST_WORD.fullmatch(w)]
 
 
 def _translate(engine: Engine, request: Request, entities: Entities) -> Request:
@@ -147,7 +153,7 @@ _FIELDS = (
         "command",
         "words",
         "Command",
-        "A program or jar and its arguments, with $task, $input, $output and $class.",
+        "A program or jar and its arguments, with $task, $input, $output, $class and $request.",
         runs_code=True,
     ),
     Field(
