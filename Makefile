@@ -16,7 +16,7 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-SPEED := $(or $(ONLY),$(if $(ROWS),peers,peers terminal window answers results))
+SPEED := $(or $(ONLY),$(if $(ROWS),peers,peers terminal window answers results generators competition))
 
 speed: install
 	$(BIN)/python -m pip install --quiet -e '.[speed]'

@@ -54,8 +54,8 @@ class Program:
         self._spawn, self._folder = Spawn(command, variables), folder
         self._streams = [_stream(name) for name in ("stdout", "stderr")[: 1 + apart]]
 
-    def run(self) -> Finished:
-        """Run it as the timed work of this step."""
+    def run(self, *, read_out: bool) -> Finished:
+        """Run it as the timed work of this step. With `read_out`, the reply may take long yet."""
         spawn, streams = self._spawn, self._streams
         descriptors = [stream.emptied() for stream in streams]
         with contextlib.chdir(self._folder):
@@ -64,8 +64,9 @@ class Program:
             pid = spawn.start(descriptors[0], descriptors[-1])
             if not (brief := spawn.ends_within(_BRIEF_MILLISECONDS)):
                 notify({"program": pid, "output": [str(stream.path) for stream in streams]})
-            code, cpu, peak = spawn.wait()
+                spawn.wait()
             wall = perf_counter() - started
+        code, cpu, peak = spawn.reap()
         # Linux passes the starter's size on to the program, so a smaller peak is not known.
         floor = (held or 0) + _FLOOR_MARGIN
         below = peak is not None and peak <= floor
@@ -75,5 +76,5 @@ class Program:
         if brief:
             ending["program"] = pid
             ending["output"] = [str(stream.path) for stream in streams if stream.used()]
-        notify(ending)
+        notify(ending, at_once=read_out or not brief)
         return Finished(code, streams[0].path, streams[-1].path)

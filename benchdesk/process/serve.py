@@ -16,7 +16,7 @@ Send = Callable[[Message], None]
 SCRATCH_VARIABLE = "BENCHDESK_SCRATCH"
 # Reasoners and parsers recurse deeply, and a JVM keeps only 1 MiB of the main thread's stack.
 _STACK_BYTES = 128 << 20
-_owner: list[Send] = []
+_replies: list[BufferedWriter] = []
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _from_json = json.JSONDecoder().raw_decode
 
@@ -34,9 +34,11 @@ def scratch() -> Path:
     return Path(os.environ[SCRATCH_VARIABLE])
 
 
-def notify(message: Message) -> None:
-    """Tell the owner something ahead of the reply."""
-    _owner[-1](message)
+def notify(message: Message, *, at_once: bool = True) -> None:
+    """Tell the owner something ahead of the reply, or with it: waking the owner is the cost."""
+    _replies[-1].write(encode(message))
+    if at_once:
+        _replies[-1].flush()
 
 
 def claim_streams() -> tuple[BufferedReader, BufferedWriter]:
@@ -52,18 +54,13 @@ def claim_streams() -> tuple[BufferedReader, BufferedWriter]:
 def serve(handle: Callable[[Message, Send], Message]) -> NoReturn:
     """Answer each request with what `handle` returns, until the owner hangs up."""
     requests, replies = claim_streams()
-
-    def send(message: Message) -> None:
-        replies.write(encode(message))
-        replies.flush()
-
-    _owner.append(send)
+    _replies.append(replies)
 
     def loop() -> None:
         for line in requests:
-            reply = handle(decode(line), send)
+            reply = handle(decode(line), notify)
             sys.stdout.flush()
-            send(reply)
+            notify(reply)
         os._exit(0)
 
     threading.stack_size(_STACK_BYTES)

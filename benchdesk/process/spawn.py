@@ -27,8 +27,11 @@ if sys.platform == "win32":
         def ends_within(self, milliseconds: int) -> bool:
             return False
 
-        def wait(self) -> Ended:
-            return self._process.wait(), None, None
+        def wait(self) -> None:
+            self._process.wait()
+
+        def reap(self) -> Ended:
+            return self._process.returncode, None, None
 
 else:
     _IGNORED_BY_PYTHON = (signal.SIGPIPE, signal.SIGXFSZ)
@@ -40,6 +43,7 @@ else:
         def __init__(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
             self._name, self._command = command[0], list(map(os.fsencode, command))
             self._environment = {os.fsencode(k): os.fsencode(v) for k, v in environment.items()}
+            self._handle: int | None = None
 
         def start(self, stdout: int, stderr: int) -> int:
             self._pid = os.posix_spawnp(
@@ -54,16 +58,28 @@ else:
         def ends_within(self, milliseconds: int) -> bool:
             """False at once, where the system cannot wait for a limited time."""
             try:
-                handle = os.pidfd_open(self._pid)
+                self._handle = os.pidfd_open(self._pid)
             except (AttributeError, OSError):  # not Linux 5.3 or later
                 return False
-            poll = select.poll()
-            poll.register(handle, select.POLLIN)
-            ended = poll.poll(milliseconds)
-            os.close(handle)
-            return bool(ended)
+            self._poll = select.poll()
+            self._poll.register(self._handle, select.POLLIN)
+            return bool(self._poll.poll(milliseconds))
 
-        def wait(self) -> Ended:
+        def wait(self) -> None:
+            if self._handle is None:
+                self._ended = self._collect()
+            else:
+                self._poll.poll()
+
+        def reap(self) -> Ended:
+            """Off the clock."""
+            if self._handle is None:
+                return self._ended
+            os.close(self._handle)
+            self._handle = None
+            return self._collect()
+
+        def _collect(self) -> Ended:
             _, status, usage = os.wait4(self._pid, 0)
             cpu = usage.ru_utime + usage.ru_stime
             return os.waitstatus_to_exitcode(status), cpu, usage.ru_maxrss * _PEAK_UNIT

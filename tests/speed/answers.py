@@ -3,11 +3,9 @@
 import random
 import time
 
-import psutil
-
 from benchdesk.answers.difference import Claims
 from benchdesk.answers.taxonomy import NOTHING, taxonomy
-from benchdesk.process import system
+from benchdesk.process import memory
 from tests.speed.report import report
 
 CLASSES = 350_000
@@ -40,7 +38,7 @@ if __name__ == "__main__":
     large, pairs = compare(CLASSES)
     what = f"Canonicalise two hierarchies of {CLASSES:,} classes and list their difference"
     report([(what, large, "limit", 10, 1), (what, large, "a tenth of the classes", small, None)])
-    peak = system.peak_bytes(psutil.Process().pid)
+    peak = memory.peak_bytes(memory.OWN)
     print(
         f"{pairs:,} pairs. Peak memory {peak / 1e9:.2f} GB: "
         f"{'met' if peak < 1e9 else 'MISSED'} (1 GB)"

@@ -34,7 +34,7 @@ def watch(path):
     from PySide6.QtWidgets import QApplication
 
     from benchdesk.gui.background import Background
-    from benchdesk.process import system
+    from benchdesk.process import memory
     from tests.gui.user import User, pause
     from tests.speed.window import Stalls
 
@@ -57,7 +57,7 @@ def watch(path):
         rest()
         found["seconds"], found["bytes"] = (
             time.perf_counter() - began,
-            system.peak_bytes(os.getpid()),
+            memory.peak_bytes(memory.OWN),
         )
 
     def choose(box, number):

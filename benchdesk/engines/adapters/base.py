@@ -40,7 +40,7 @@ class Adapter:
         return status, f"{type(error).__name__}: {' '.join(str(error).split())[:600]}"
 
     def program(self, request: Request, clock: Clock) -> Answer:
-        _command(request.argument, request.folder, self.address, self.memory).run()
+        _command(request.argument, request.folder, self.address, self.memory).run(read_out=False)
         return NO_ANSWER
 
 

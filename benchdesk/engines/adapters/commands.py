@@ -60,10 +60,10 @@ class Command:
             environment = {k: v for k, v in environment.items() if k not in _JAVA_VARIABLES}
         self._program = program.Program(command, folder, environment, apart=apart)
 
-    def run(self) -> program.Finished:
+    def run(self, *, read_out: bool = True) -> program.Finished:
         """Run it as the timed work of this step. Any end but exit status 0 raises."""
         try:
-            finished = self._program.run()
+            finished = self._program.run(read_out=read_out)
         except OSError as error:
             what = f"The folder {self._folder}" if error.filename == self._folder else self._first
             raise BenchdeskError(f"{what} cannot be used: {error.strerror}.") from error

@@ -15,7 +15,7 @@ from benchdesk.answers import rows
 from benchdesk.answers.answer import INCONSISTENT, Answer, yes_or_no
 from benchdesk.answers.taxonomy import NOTHING, taxonomy
 from benchdesk.engines import factories
-from benchdesk.engines.adapters import jena
+from benchdesk.engines.adapters import jena, matching, owlapi_match
 from benchdesk.engines.adapters.expressions import expression
 from benchdesk.engines.adapters.java import JavaAdapter, java
 from benchdesk.engines.adapters.partial import Gaps, MonitoredGaps, ProfileGaps
@@ -42,6 +42,7 @@ class OwlApiAdapter(JavaAdapter):
         self._reasoner: Any = None
         self._model: Any = None
         self._gaps: Gaps | None = None
+        self._loads: list[Request] = []
         inference = api("reasoner.InferenceType")
         self._hierarchy, self._types = inference.CLASS_HIERARCHY, inference.CLASS_ASSERTIONS
         # JPype takes many milliseconds to wrap a class that it sees for the first time.
@@ -69,7 +70,7 @@ class OwlApiAdapter(JavaAdapter):
 
     def reset(self) -> None:
         self._dispose()
-        self._ontology = None
+        self._ontology, self._loads = None, []
         super().reset()
 
     def _create(self) -> Any:
@@ -84,14 +85,26 @@ class OwlApiAdapter(JavaAdapter):
 
     def _doubts(self) -> Gaps:
         if self._gaps is None:
-            known = factories.family(self.options["factory"]) in factories.EL_FAMILIES
-            sort = ProfileGaps if known or self.options["profile"] == "el" else Gaps
-            sort = MonitoredGaps if hasattr(self._reasoner, "checkIsConsistent") else sort
-            self._gaps = sort(self._reasoner, self._ontology)
+            self._gaps = self._gaps_of(self._reasoner, self._ontology)
         return self._gaps
+
+    def _gaps_of(self, reasoner: Any, ontology: Any) -> Gaps:
+        known = factories.family(self.options["factory"]) in factories.EL_FAMILIES
+        sort = ProfileGaps if known or self.options["profile"] == "el" else Gaps
+        sort = MonitoredGaps if hasattr(reasoner, "checkIsConsistent") else sort
+        return sort(reasoner, ontology)
+
+    def stage(self, request: Request, clock: Clock) -> Answer:
+        self._loads.append(request)
+        return matching.STAGED
+
+    def match(self, request: Request, clock: Clock) -> Answer:
+        engine = (self._owlapi, self._factory, self._gaps_of)
+        return owlapi_match.match(*engine, self._loads, request, clock)
 
     def load(self, request: Request, clock: Clock) -> Answer:
         self._dispose()
+        self._loads.append(request)
         loaded = self._owlapi.new_ontology()
         parse = self._owlapi.reading(request.argument, request.syntax, loaded)
         with clock:

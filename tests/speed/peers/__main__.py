@@ -4,12 +4,13 @@ import argparse
 import os
 import sys
 import tempfile
+import traceback
 from pathlib import Path
 
 from benchdesk.cli.tables import show_table
 from benchdesk.process import machine
 from tests.speed.peers import costs, memory, whole_runs
-from tests.speed.peers.harnesses import missing
+from tests.speed.peers.harnesses import Line, missing
 
 ROWS = {
     "one-shot": costs.one_shot,
@@ -41,7 +42,11 @@ def main():
         print(f"Measuring {name}", file=sys.stderr)
         with tempfile.TemporaryDirectory() as scratch:
             os.environ["BENCHDESK_HOME"] = f"{scratch}/home"
-            lines += ROWS[name](Path(scratch))
+            try:
+                lines += ROWS[name](Path(scratch))
+            except Exception:  # the other rows are still worth having
+                traceback.print_exc()
+                lines.append(Line(name, "could not be measured", met=False))
     show_table(
         ("What", "benchdesk", "Beside it", "Target", ""),
         [(*line[:-1], VERDICTS[line.met]) for line in lines],

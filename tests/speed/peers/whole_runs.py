@@ -23,7 +23,7 @@ ONTOLOGIES = (
     *("bfo-2.0.owl", "gistCore.ttl", "go-relax-test.omn", "biopax.owl"),
     *("ore/*ePizza.owl", "ore/*cations.n3", "ore/*v1.2.rdf"),
 )
-JOIN = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f }"
+JOIN = "SELECT (COUNT(*) AS ?n) { ?a ?b ?c . ?d ?e ?f . ?g ?h ?i }"
 
 
 def hermit(folder):
@@ -74,7 +74,7 @@ def in_window(file, ballast=0):
 
 def window(folder):
     steps = [{"load": SEEDLING}, {"repeat": 10, "steps": [{"query": JOIN}]}]
-    file = benchmark(folder, ["oxigraph"], steps, warmup=1, repetitions=250)
+    file = benchmark(folder, ["oxigraph"], steps, warmup=1, repetitions=350)
 
     def typical(run):
         return median(each.wall_s for each in run.measurements if each.action and not each.warmup)
