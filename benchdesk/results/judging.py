@@ -3,6 +3,7 @@
 The first of these that exists decides: the user's ruling, an expected answer, the reference engine,
 a vote. Stores and reasoners are judged apart, since inference changes what is right. A store
 with its inference on counts among the reasoners, but its rules are weaker, so it outvotes nobody.
+Matches in a program's own form are judged apart too: they say nothing about those in ours.
 """
 
 import json
@@ -13,7 +14,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from benchdesk.answers import rows
+from benchdesk.answers import matches, rows
 from benchdesk.answers.answer import Answer, Body
 from benchdesk.answers.verdicts import Ballot, Verdict, against, vote
 from benchdesk.engines.factories import EL_FAMILIES
@@ -65,7 +66,7 @@ def verdicts(
     body: Callable[[str], Body | None],
 ) -> dict[Key, Verdict]:
     """`given` has each distinct answer with its count; `body` fetches what a digest stands for."""
-    questions: dict[tuple[int, bool], dict[Key, Ballot]] = {}
+    questions: dict[tuple[int, bool, bool], dict[Key, Ballot]] = {}
     for key in given:
         action, engine, answer, doubted = key
         family = engines[engine].family
@@ -74,16 +75,17 @@ def verdicts(
         # A competition keeps an EL reasoner within its profile, so others can confirm its answer.
         outside = bool(doubted) and family in EL_FAMILIES and not facts.get("competition")
         ballot = Ballot(family, answer, bool(doubted), outside)
-        questions.setdefault((action, bool(engines[engine].infers)), {})[key] = ballot
+        question = (action, bool(engines[engine].infers), matches.is_own_form(answer))
+        questions.setdefault(question, {})[key] = ballot
     reference = next((each.id for each in engines if each.name == facts.get("reference")), None)
     found: dict[Key, Verdict] = {}
     ruled = {each.id for each in engines if _has_rules(each) and each.id != reference}
-    for (action, infers), ballots in questions.items():
+    for (action, infers, own_form), ballots in questions.items():
         right, weak = known(facts, action, infers), [key for key in ballots if key[1] in ruled]
         among_weak = len(weak) == len(ballots) and not right
         for key in _lacking(weak, body) if among_weak else weak:
             ballots[key] = replace(ballots[key], doubted=True)
-        if right:
+        if right and matches.is_own_form(right.answer) == own_form:
             found |= {key: _by(right, each, given[key], body) for key, each in ballots.items()}
             continue
         voted = vote(set(ballots.values()))

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from benchdesk.answers import rows
+from benchdesk.answers import matches, rows
 from benchdesk.answers.answer import Answer, yes_or_no
 from benchdesk.errors import BenchdeskError
 from benchdesk.inputs import result_files, syntax
@@ -47,6 +47,8 @@ def read(file: Path, task: str) -> tuple[Answer, bool]:
             return _saved(json.loads(read_text(file, MAX_BYTES))), False
         if task in ("classify", "realise"):
             return result_files.read_ontology(file).answer(task), False
+        if task == "match":
+            return _matches(read_text(file, MAX_BYTES)), False
         if task not in ("query", "instances"):
             raise ValueError("write true or false in it")
         answer, bare = _results(file, start)
@@ -55,6 +57,14 @@ def read(file: Path, task: str) -> tuple[Answer, bool]:
     if task == "instances" and answer.body:
         answer = rows.table(["individual"], answer.body["rows"])
     return answer, bare
+
+
+def _matches(text: str) -> Answer:
+    answer = matches.from_text(text)
+    last_words = {re.split(r"\W+", line.strip().lower())[-1] for line in text.strip().splitlines()}
+    if matches.is_own_form(answer.value) and last_words - {""} <= set(matches.DEGREES):
+        raise ValueError("write the request, the resource and the degree, the first two as IRIs")
+    return answer
 
 
 def _saved(content: dict[str, Any]) -> Answer:

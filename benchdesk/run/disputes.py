@@ -91,10 +91,10 @@ class Question:
 
     @staticmethod
     def differences(one: Side, other: Side) -> list[Difference]:
+        ours, theirs = one.claims.against(other.claims)
         return [
-            Difference(statement, has, lacks)
-            for has, lacks in ((one, other), (other, one))
-            for statement in has.claims.beyond(lacks.claims)
+            *(Difference(statement, one, other) for statement in ours),
+            *(Difference(statement, other, one) for statement in theirs),
         ]
 
     @property

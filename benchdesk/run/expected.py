@@ -26,7 +26,7 @@ FOLDER = "expected"
 HASHED = "ore-hash:"  # begins the value of an answer of which only that is known
 _KEY_LENGTH = 16
 _KEY = f"[rs][0-9a-f]{{{_KEY_LENGTH}}}"
-_READ_FILES = ("load", "entails")
+_READ_FILES = ("load", "entails", "match")
 _HASHED_TASKS = ("classify", "realise")
 
 
