@@ -56,7 +56,7 @@ def racer_abilities(engine: Engine) -> Abilities:
 def owllink_abilities(engine: Engine) -> Abilities:
     once = _is_our_konclude(engine) and engine.mode == "cold"
     return Abilities(
-        _REASONING - {"optimise"} if once else _REASONING,
+        (_REASONING - {"optimise"} if once else _REASONING) | {"match"},
         (SPELT_OUT,),
         infers=True,
         serves=_is_ours(engine) and not once,

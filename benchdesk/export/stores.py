@@ -70,7 +70,7 @@ def _queries(record: dict[str, Any]) -> str:
     if not record["queries"] or record["load_status"] not in ("ok", "in doubt", ""):
         return ""
     troubles = [f"{record[name]:,} {words}" for name, words in _TROUBLES.items() if record[name]]
-    return f"{record['queries']:,}" + f": {', '.join(troubles)}" * bool(troubles)
+    return f"{record['queries']:,}" + f" ({', '.join(troubles)})" * bool(troubles)
 
 
 def lines(study: Study) -> list[list[str]]:

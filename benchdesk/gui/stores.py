@@ -12,8 +12,8 @@ from benchdesk.plan.fields import Value, Values
 from benchdesk.run import stores
 
 _TEXT = (
-    "The data is generated here. It follows the suite's published profile, and is not its "
-    "reference data. The result opens as a benchmark that you can change and run like any other."
+    "The suite opens as a benchmark that you can change and run like any other. LUBM's and BSBM's "
+    "data is generated here: it follows their published profiles, and is not their reference data."
 )
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 import pyoxigraph as ox
 
@@ -67,13 +68,18 @@ def survey(file: Path, syntax: str, title: str) -> dict[str, Any]:
 def _mended(quad: Any) -> Any:
     try:
         return ox.Triple(
-            *(
-                ox.NamedNode(valid_iri(t.value)) if isinstance(t, ox.NamedNode) else t
-                for t in quad.triple
-            )
+            *(_node(t.value) if isinstance(t, ox.NamedNode) else t for t in quad.triple)
         )
     except ValueError as error:
         raise SyntaxError(f"an IRI of {quad} is not valid: {error}") from error
+
+
+def _node(iri: str) -> ox.NamedNode:
+    try:
+        return ox.NamedNode(valid_iri(iri))
+    except ValueError:  # dumps of the web hold addresses with a broken port, or a second #
+        scheme, colon, rest = valid_iri(iri).partition(":")
+        return ox.NamedNode(scheme + colon + quote(rest, safe="/%"))
 
 
 def _header(quads: Iterator[Any], syntax: str, title: str) -> dict[str, Any]:

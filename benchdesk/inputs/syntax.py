@@ -1,5 +1,6 @@
 """The syntaxes of ontologies and data, told from a file's content and never from its name."""
 
+import bz2
 import gzip
 import re
 import zlib
@@ -45,10 +46,12 @@ _OPENINGS = {
 
 
 def open_plain(path: Path) -> IO[bytes]:
-    """The file's bytes, unpacked if it is gzipped."""
+    """The file's bytes, unpacked if gzip or bzip2 made it."""
     with path.open("rb") as stream:
-        packed = stream.read(2) == b"\x1f\x8b"
-    return cast(IO[bytes], gzip.open(path)) if packed else path.open("rb")
+        mark = stream.read(3)
+    if mark == b"BZh":
+        return bz2.open(path)
+    return cast(IO[bytes], gzip.open(path)) if mark[:2] == b"\x1f\x8b" else path.open("rb")
 
 
 def head(path: Path) -> str:

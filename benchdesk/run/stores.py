@@ -32,13 +32,13 @@ _FIELDS = (
         "engine",
         "words",
         "Stores",
-        "Their names. If left out, those of Oxigraph, rdflib, Corese and Virtuoso that are here.",
+        "Their names. If left out: oxigraph, rdflib and, where installed, corese and virtuoso.",
     ),
     Field(
         "scales",
         "words",
         "Scales",
-        "small, medium and large have about 0.1, 1 and 10 million triples. A number counts "
+        "Any of small, medium and large (about 0.1, 1 and 10 million triples), or numbers of "
         "universities (such as 0.5 or 5) or products.",
         "small medium",
     ),
@@ -54,8 +54,8 @@ _FIELDS = (
         "inference",
         "choice",
         "Inference",
-        "on switches it on where a store has it, and both runs those twice. precomputed puts "
-        "LUBM's inferences into the data. Without any, 10 of LUBM's 14 queries find nothing.",
+        "For stores that have it: off, on, or both side by side. 10 of LUBM's 14 queries need it, "
+        "or need the inferences precomputed in the data, which suits every store.",
         "off",
         ("off", "on", "both", "precomputed"),
     ),

@@ -62,6 +62,7 @@ def test_a_failure_or_a_wrong_answer_costs_a_mix_its_time_limit(tmp_path):
             return {"status": "error"}
         if (name, action.id) == ("b", 5):
             return {"answer": "h2", "wall_s": 0.001}
+        return None
 
     found = figures(stored(tmp_path, happened, "abc"), "mixes_per_hour", "failed", "wrong")
     assert found["in0.ttl", "a"] == (pytest.approx(3600 / ((1 + 60) / 2 + 1)), 1, 0)
@@ -73,6 +74,7 @@ def test_a_store_that_failed_to_load_has_no_rates_and_is_marked_below_all_that_h
     def happened(name, action, repetition):
         if (name, action.sequence) == ("b", 1):
             return {"status": "out-of-memory" if action.task == "load" else "skipped"}
+        return None
 
     result = stored(tmp_path, happened)
     found = figures(result, "triples", "load_status", "triples_per_s", "mixes_per_hour")
@@ -91,6 +93,7 @@ def test_memory_growth_is_from_a_new_process_and_is_left_out_where_earlier_work_
             return {"base_bytes": 60 * MIB, "peak_bytes": 90 * MIB}
         if (name, action.id) == ("b", 2):
             return {"peak_bytes": 200 * MIB}
+        return None
 
     found = figures(stored(tmp_path, happened), "growth_bytes")
     assert list(found.values()) == [(10 * MIB,), (10 * MIB,), (40 * MIB,), (None,)]
@@ -101,7 +104,7 @@ def test_empty_results_are_warned_of_once_for_all_engines_that_share_them(tmp_pa
     result = stored(tmp_path, lambda name, action, _: action.step == "3" and nothing)
     (warning,) = (each for each in cautions(compared(result)) if "empty" in each)
     assert warning.startswith("1 query gave an empty result on a, b (step 3)")
-    assert stores.lines(Study([result]))[0][-1] == "2: 1 empty"
+    assert stores.lines(Study([result]))[0][-1] == "2 (1 empty)"
 
 
 def test_two_sizes_are_plotted_over_triples(tmp_path):

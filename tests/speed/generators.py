@@ -1,6 +1,5 @@
 """Generating ten million triples of each suite, each in a process of its own."""
 
-import os
 import tempfile
 import threading
 import time
@@ -9,17 +8,18 @@ from multiprocessing import get_context
 from pathlib import Path
 
 from benchdesk.inputs.generators.suites import SUITES, DataSet
-from benchdesk.process import system
+from benchdesk.process.meters import OwnMeter
 from tests.speed.report import report
 
 MOST_SECONDS, MOST_BYTES = 60, 200e6
 
 
 def generate(suite, folder):
-    began = time.perf_counter()
+    meter, began = OwnMeter(), time.perf_counter()
+    meter.begin()
     large = DataSet(suite, SUITES[suite].scales["large"], 0)
     file, _ = large.write(folder, lambda line: None, threading.Event())
-    return file, time.perf_counter() - began, system.peak_bytes(os.getpid())
+    return file, time.perf_counter() - began, meter.end()[1]
 
 
 def measure(suite, folder):

@@ -16,7 +16,7 @@ from benchdesk.plan.fields import Field
 
 _ADAPTERS = "benchdesk.engines.adapters"
 _REASONING = frozenset(
-    {"load", "consistency", "satisfiable", "classify", "realise", "instances", "entails"}
+    {"load", "consistency", "satisfiable", "classify", "realise", "instances", "entails", "match"}
 )
 _STORING = frozenset({"load", "query", "update"})
 _RDFS = "http://www.w3.org/2000/01/rdf-schema#"

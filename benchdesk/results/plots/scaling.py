@@ -19,12 +19,15 @@ class _Measure(NamedTuple):
     axis: str
     figure: str  # of `stores.Figures`
     units: parts.Units
+    per: float = 1  # how much of the figure is one on the axis
 
 
 _MEASURES = {
     "throughput": _Measure("Load throughput", "Triples a second", "triples_per_s", parts.COUNT),
     "mixes": _Measure("Query mixes per hour", "Mixes an hour", "mixes_per_hour", parts.COUNT),
-    "memory-growth": _Measure("Memory growth", "Growth in loading", "growth_bytes", parts.SIZE),
+    "memory-growth": _Measure(
+        "Memory growth", "Growth in loading", "growth_bytes", ((1, "MiB"),), 2**20
+    ),
     "load-cpu": _Measure("CPU time of loading", "CPU time", "load_cpu_s", parts.TIME),
 }
 
@@ -46,7 +49,7 @@ def offers(study: Study) -> dict[str, tuple[str, Callable[[], Plot]]]:
 
 def _scaling(study: Study, every: list[stores.Figures], measure: _Measure) -> Plot:
     asking = measure.figure == "mixes_per_hour"
-    values = [getattr(each, measure.figure) for each in every]
+    values = [getattr(each, measure.figure) / measure.per for each in every]
     axis = parts.log_axis(measure.axis, values, measure.units)
     failures = [~each.loaded & each.column.unfinished[study.rows.totals] for each in every]
     if asking:
