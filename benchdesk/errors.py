@@ -8,6 +8,10 @@ class BenchdeskError(Exception):
     """A bad benchmark, input or call. The message names the place and the cause."""
 
 
+class StorageError(BenchdeskError):
+    """A file cannot be written. That is no engine's doing, so it is never a measurement."""
+
+
 class UnsupportedError(Exception):
     """An engine cannot do something, for the reason given."""
 

@@ -7,8 +7,9 @@ from benchdesk.errors import BenchdeskError
 
 Term = str | tuple["Term", ...]  # an IRI in brackets or a literal; or a constructor and its parts
 
+MAX_DEPTH = 400  # what walks a term recurses
 _TOKEN = re.compile(
-    r'\#.*|("(?:[^"\\]++|\\[\s\S])*+"(?:\^\^|@[\w-]+)?|<[^<>\n]*+>|[()=]|[^\s()<>"=]++|\S)'
+    r'\#.*|("(?:[^"\\]++|\\[\s\S])*+"?(?:\^\^|@[\w-]+)?|<[^<>\n]*+>|[()=]|[^\s()<>"=]++|\S)'
 )
 OWL = "http://www.w3.org/2002/07/owl#"
 _STANDARD = {
@@ -33,6 +34,8 @@ def parse(text: str) -> Iterator[tuple[Term, ...]]:
             raise ValueError(f"{token[:80]} is out of place")
         if token == "(":  # only the list of a key has no constructor before it
             stack.append([top.pop() if before.isalpha() else ""])
+            if len(stack) > MAX_DEPTH + 2:  # the text and the ontology are no levels of an axiom
+                raise ValueError(f"an axiom is nested over {MAX_DEPTH} deep")
         elif token == ")":
             name, *parts = term = tuple(stack.pop())
             whole = name == "Ontology" and len(stack) == 1

@@ -11,7 +11,7 @@ from typing import Any
 
 from benchdesk import __version__
 from benchdesk.inputs.syntax import SYNTAXES
-from benchdesk.paths import home, replacing
+from benchdesk.paths import home, replacing, require_room
 
 KEEP_DAYS = 14
 
@@ -20,16 +20,24 @@ def remember(key: object, make: Callable[[Path], dict[str, Any]]) -> dict[str, A
     """What `make` returns. If that names a `syntax`, `file` is what it wrote to its argument."""
     name = hashlib.sha256(json.dumps([__version__, key]).encode()).hexdigest()[:32]
     record = home("cache", f"{name}.json")
-    with contextlib.suppress(OSError, ValueError):
-        made = _located(record, json.loads(record.read_bytes()))
-        os.utime(made.get("file", record))
-        os.utime(record)
-        return made
+    with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
+        kept = json.loads(record.read_bytes())
+        made = _located(record, kept["made"])
+        # A power cut may leave the record whole and the file short, yet readable.
+        if "file" not in made or Path(made["file"]).stat().st_size == kept["size"]:
+            with contextlib.suppress(OSError):  # a read-only cache still serves
+                os.utime(made.get("file", record))
+                os.utime(record)
+            return made
     with replacing(record) as scratch:
-        made = make(scratch)
+        try:
+            made, size = make(scratch), None
+        finally:
+            require_room(record.parent)  # or a full disk would be taken for a bad input
         if file := _located(record, made).get("file"):
+            size = scratch.stat().st_size
             scratch.replace(file)
-        scratch.write_text(json.dumps(made))
+        scratch.write_text(json.dumps({"made": made, "size": size}))
     return _located(record, made)
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from benchdesk.errors import BenchdeskError, UnsupportedError
 from benchdesk.inputs.preparer import Entity, local_name
+from benchdesk.plan import sparql
 
 Entities = Callable[[], Iterable[Entity]] | None  # None before anything is loaded
 _TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
@@ -69,6 +70,8 @@ def parse(text: str, entities: Entities = None) -> Conjunctive:
 def _shape(text: str) -> Conjunctive:
     from rdflib.plugins.sparql import prepareQuery
 
+    if sparql.is_intricate(text):
+        raise UnsupportedError("The query is too long or too deeply nested to be translated.")
     try:
         root = prepareQuery(text).algebra
     except Exception as error:  # rdflib raises plain Exception for an unknown prefix

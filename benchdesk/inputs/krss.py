@@ -11,7 +11,7 @@ from benchdesk.inputs.axioms import OWL
 NAMESPACE = "urn:krss:"
 _BUILT_IN = {"top": "Thing", "bottom": "Nothing"}
 _TOKEN = re.compile(
-    r"""(?P<comment>;[^\r\n]*+ | \#\|.*?\|\#)
+    r"""(?P<comment>;[^\r\n]*+ | \#\|.*?\|\#) | (?P<unended>\#\|)
       | (?P<open>['`,@\#]*+\() | (?P<close>\))
       | (?P<string>"(?:[^"\\]++|\\.)*+")
       | (?P<symbol>(?:\|(?:[^|\\]++|\\.)*+\| | \\. | [^\s()";|\\])++)
@@ -36,7 +36,7 @@ def forms(text: str, title: str) -> Iterator[list[str]]:
         kind = token.lastgroup
         if kind == "comment":
             continue
-        if kind == "stray":
+        if kind in ("stray", "unended"):
             raise fault(token.start(), f"this {token[0]} is never closed")
         if not depth:
             if kind != "open":

@@ -29,7 +29,7 @@ def to_functional(text: str, title: str) -> str:
     stated: list[Term] = []
     for tokens in krss.forms(text, title):
         try:
-            stated += translator.axioms(_nested(tokens))
+            stated += translator.axioms(_nested(tokens, title))
         except (ValueError, TypeError, LookupError, AttributeError) as error:
             shown = " ".join(tokens).replace("( ", "(").replace(" )", ")")[:200]
             raise BenchdeskError(f"{title}: benchdesk cannot put this into OWL: {shown}") from error
@@ -38,11 +38,13 @@ def to_functional(text: str, title: str) -> str:
     return axioms.ontology([*(("Declaration", each) for each in translator.declared), *stated])
 
 
-def _nested(tokens: list[str]) -> Form:
+def _nested(tokens: list[str], title: str) -> Form:
     stack: list[list[Form]] = [[]]
     for token in tokens:
         if token == "(":
             stack.append([])
+            if len(stack) > axioms.MAX_DEPTH + 1:
+                raise BenchdeskError(f"{title} has a form nested over {axioms.MAX_DEPTH} deep.")
         else:
             done = stack.pop() if token == ")" else token
             stack[-1].append(done)

@@ -4,8 +4,10 @@ Engines read the copy, so they all get the same bytes, and none of them meets a 
 encoding, an external entity, or junk that it would take for an empty ontology.
 """
 
+import gzip
 import hashlib
 import io
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -47,43 +49,54 @@ class Snapshot:
 
 def take(path: Path) -> Snapshot:
     path = path.resolve()
+    before = stamp(path)
+    if before[0] > MAX_BYTES:
+        raise BenchdeskError(f"{path.name} is over the limit of {MAX_BYTES >> 30} GiB.")
     try:
         with path.open("rb") as stream:
             sha256 = hashlib.file_digest(stream, "sha256").hexdigest()
-            size = stream.tell()
-        # The place is part of the key because relative IRIs resolve against it.
-        made = cache.remember(["snapshot", sha256, str(path)], lambda file: _clean(path, file))
+    except OSError as error:
+        raise syntax.unreadable(path, error) from error
+
+    def make(file: Path) -> dict[str, Any]:
+        _check_packing(path)
+        made = _clean(path, file)
+        if stamp(path) != before:  # the copy would lie under a wrong hash
+            raise BenchdeskError(f"{path.name} was changed while it was being read.")
+        return made
+
+    # The place is part of the key because relative IRIs resolve against it.
+    made = cache.remember(["snapshot", sha256, str(path)], make)
+    return Snapshot(str(path), sha256, before[0], **made)
+
+
+def stamp(path: Path) -> tuple[int, int]:
+    """Its size, and when it was last changed."""
+    try:
+        status = path.stat()
+    except OSError as error:
+        raise syntax.unreadable(path, error) from error
+    return status.st_size, status.st_mtime_ns
+
+
+def _check_packing(path: Path) -> None:
+    """Unpack it into nothing first, so that a small gzip file fills neither disk nor memory."""
+    try:
+        with syntax.open_plain(path) as stream:
+            while isinstance(stream, gzip.GzipFile) and stream.read(_BLOCK):
+                packed = os.lseek(stream.fileno(), 0, os.SEEK_CUR)
+                if stream.tell() > min(MAX_BYTES, max(packed * MAX_EXPANSION, 16 * _BLOCK)):
+                    raise BenchdeskError(
+                        f"{path.name} unpacks to over {MAX_EXPANSION} times its size, or to over "
+                        f"{MAX_BYTES >> 30} GiB."
+                    )
     except syntax.READ_ERRORS as error:
         raise syntax.unreadable(path, error) from error
-    return Snapshot(str(path), sha256, size, **made)
-
-
-class _Bounded(io.RawIOBase):
-    """Stops a small gzip file from filling the disk."""
-
-    def __init__(self, stream: IO[bytes], path: Path) -> None:
-        self._stream, self._name = stream, path.name
-        self._left = min(MAX_BYTES, max(path.stat().st_size * MAX_EXPANSION, 16 * _BLOCK))
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        block = self._stream.read(len(buffer))
-        self._left -= len(block)
-        if self._left < 0:
-            raise BenchdeskError(
-                f"{self._name} is over {MAX_BYTES >> 30} GiB, or unpacks to over "
-                f"{MAX_EXPANSION} times its size."
-            )
-        buffer[: len(block)] = block
-        return len(block)
 
 
 def _clean(path: Path, target: Path) -> dict[str, Any]:
     kind = syntax.sniff(path)
-    with syntax.open_plain(path) as plain:
-        stream = io.BufferedReader(_Bounded(plain, path), _BLOCK)
+    with syntax.open_plain(path) as stream:
         if kind == "xml":
             return _xml(stream, path, target)
         text = io.TextIOWrapper(stream, "utf-8-sig", newline="")
@@ -96,9 +109,9 @@ def _clean(path: Path, target: Path) -> dict[str, Any]:
             ) from error
 
 
-def _xml(stream: "io.BufferedReader[_Bounded]", path: Path, target: Path) -> dict[str, Any]:
-    if blank := re.match(rb"\s+(?=<\?xml)", stream.peek()):
-        stream.read(blank.end())
+def _xml(stream: IO[bytes], path: Path, target: Path) -> dict[str, Any]:
+    blank = re.match(rb"\s+(?=<\?xml)", stream.read(syntax.HEAD_BYTES))
+    stream.seek(blank.end() if blank else 0)
     parser = etree.XMLParser(resolve_entities="internal", no_network=True, huge_tree=True)  # type: ignore[arg-type]
     try:
         root: Any = etree.parse(stream, parser).getroot()
@@ -158,11 +171,11 @@ _TRIPLE = rf"{_TERM}[ \t]*+{_TERM}[ \t]*+(?:{_TERM}|{_LITERAL})[ \t]*+\.[ \t]*+(
 _N_TRIPLES = rf"(?:\s++|#.*+|{_TRIPLE})*+\Z"
 
 _FUNCTIONAL_TOKEN = re.compile(
-    r'("(?:[^"\\]++|\\.)*+")|<([^>\r\n]*+)>|(?<![^\s()])#[^\r\n]*', re.DOTALL
+    r'("(?:[^"\\]++|\\.)*+"?)|<([^>\r\n]*+)>|(<[^>\r\n]*+)|(?<![^\s()])#[^\r\n]*', re.DOTALL
 )
 _HEADERS = {  # the ontology's names, and its imports
     "functional": (r"\bOntology\s*\(\s*<(.*?)>(?:\s*<(.*?)>)?", r"\bImport\s*\(\s*(\S+?)\s*\)"),
-    "manchester": (r"(?m)^\s*Ontology:\s*<(.*?)>(?:\s*<(.*?)>)?", r"(?m)^\s*Import:\s*(\S+)"),
+    "manchester": (r"(?m)^[ \t]*Ontology:\s*<(.*?)>(?:\s*<(.*?)>)?", r"(?m)^[ \t]*Import:\s*(\S+)"),
     "obo": (r"(?m)^ontology:\s*(\S+)", r"(?m)^import:\s*(\S+)"),
 }
 
@@ -172,7 +185,7 @@ def tidy_functional(text: str, base: str) -> str:
 
     def tidy(match: re.Match[str]) -> str:
         if (iri := match[2]) is None:
-            return match[1] or ""
+            return match[1] or match[3] or ""
         return f"<{rdf.valid_iri(iri if ':' in iri else urljoin(base, iri))}>"
 
     return _FUNCTIONAL_TOKEN.sub(tidy, text)
@@ -183,7 +196,7 @@ def _owl_text(stream: IO[str], kind: str, path: Path, target: Path) -> dict[str,
     if kind == "functional":
         text = tidy_functional(text, path.as_uri())
         bare = _FUNCTIONAL_TOKEN.sub(lambda match: match[0] if match[0][0] == "<" else "", text)
-        brackets = re.sub(r"<[^>\s]*+>", "", bare)
+        brackets = re.sub(r"<[^<>\s]*+>", "", bare)
         if brackets.count("(") != brackets.count(")") or not re.search(r"Ontology\s*\(", bare):
             line = text.rstrip().count("\n") + 1
             raise BenchdeskError(

@@ -1,9 +1,13 @@
 """Where a SPARQL text goes wrong, found without any data."""
 
 import re
+import uuid
 from typing import NamedTuple
 
 from benchdesk.plan import sparql
+
+_DOOMED = "DROP GRAPH <urn:benchdesk:absent> ;\n"
+_ABSENT = uuid.uuid4().hex  # a variable that no query has
 
 
 class Mistake(NamedTuple):
@@ -13,21 +17,30 @@ class Mistake(NamedTuple):
 
 
 def first_mistake(text: str, *, update: bool = False) -> Mistake | None:
-    """Oxigraph has no parser apart, so the text is put to an empty store, unless it would fetch."""
-    import pyoxigraph
-
-    if sparql.reaches_out(text) or not text.strip():
+    if not text.strip():
         return None
-    searched = 0
+    before = ""
     for part in [text] if update else sparql.split(text) or [text]:
-        try:
-            (pyoxigraph.Store().update if update else pyoxigraph.Store().query)(part)
-        except SyntaxError as error:
-            return _located(error.msg, part, text, searched)
-        except (RuntimeError, OSError):  # it was understood, and could not be carried out
-            continue
-        searched = max(searched, text.find(part))
+        if not sparql.is_intricate(part) and (message := _complaint(part, update)):
+            return _located(message, part, text, max(text.find(before), 0))
+        before = part
     return None
+
+
+def _complaint(text: str, update: bool) -> str:
+    """Oxigraph has no parser apart, so it is given a request that fails right after parsing."""
+    import pyoxigraph as ox
+
+    try:
+        if update:
+            ox.Store().update(_DOOMED + text)
+        else:
+            ox.Store().query(text, substitutions={ox.Variable(_ABSENT): ox.Literal("")})
+    except SyntaxError as error:
+        return re.sub(r"at (\d+)", lambda at: f"at {int(at[1]) - update}", error.msg, count=1)
+    except (RuntimeError, UnicodeEncodeError):
+        pass
+    return ""
 
 
 def _located(message: str, part: str, text: str, searched: int) -> Mistake:

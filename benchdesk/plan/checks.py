@@ -13,7 +13,7 @@ from benchdesk.plan.settings import SETTINGS
 
 # In an address, or as a setting. A run keeps the benchmark's whole text, comments included.
 PASSWORD = re.compile(
-    r"://[^\s/@:]*:[^\s/]+@|://[^\s\"]*[?&](password|access[-_]token)=\w"
+    r"://[^\s/@:]*:[^\s/]+@|://(?:(?!://)[^\s\"])*[?&](password|access[-_]token)=\w"
     r"|(?:^[\s-]*|[{,]\s*)[\"']?password[\"']?:\s",
     re.IGNORECASE,
 )
@@ -78,6 +78,8 @@ def value_problems(
         value = values.get(field.name)
         if field.required and not "".join(value or "").strip():
             yield field.name, f"{field.title} is not filled in.", field.help
+        elif "\0" in "".join(value or ""):  # as "data\01.owl" does
+            yield field.name, f"{field.title} holds \\0, which is no text.", "Write paths with /."
         elif value:
             try:
                 field.read(values)

@@ -6,7 +6,7 @@ from benchdesk.plan import sparql
 from benchdesk.plan.fields import Field
 
 STATEMENT = re.compile(
-    r"(.+?)\s+(SubClassOf|EquivalentTo|DisjointWith|Type):?\s+(.+)", re.IGNORECASE
+    r"(?!.*\n)(.*?\S)\s++(SubClassOf|EquivalentTo|DisjointWith|Type):?\s++(.+)", re.IGNORECASE
 )
 
 

@@ -5,7 +5,7 @@ parser events because the library's own composer has no limit on nesting or on a
 """
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import yaml
 
@@ -13,6 +13,7 @@ from benchdesk.errors import BenchdeskError
 
 MAX_DEPTH = 64
 MAX_NODES = 1_000_000  # with every alias counted at its full size
+MAX_CHARACTERS = 64 << 20  # likewise
 
 
 class YamlError(BenchdeskError):
@@ -36,6 +37,14 @@ class Node:
         return list(zip(self.items[::2], self.items[1::2], strict=True))
 
 
+class _Extent(NamedTuple):
+    """Of a node, with its aliases expanded."""
+
+    values: int
+    characters: int
+    height: int
+
+
 def parse(text: str) -> Node | None:
     """The tree of the one document in `text`, or None if there is none."""
     try:
@@ -45,11 +54,21 @@ def parse(text: str) -> Node | None:
         if error.context_mark and "flow" in (error.context or ""):
             mark = error.context_mark  # an unclosed bracket is noticed far below its line
         line = mark.line if mark else 0
+        if "nesting depth" in (error.problem or ""):  # the parser reads ahead of our own count
+            raise _too_deep(line + 1) from error
         content = (text.splitlines()[line : line + 1] or [""])[0]
         message = f"This is not valid YAML: {error.problem}."
         raise YamlError(line + 1, message, _advice(content)) from error
-    except yaml.YAMLError as error:
-        raise YamlError(1, "This is not a text file.", "Open a .ben file.") from error
+    except (yaml.YAMLError, UnicodeEncodeError) as error:
+        odd = yaml.reader.Reader.NON_PRINTABLE.search(text)
+        if odd is None or "\0" in text:
+            raise YamlError(1, "This is not a text file.", "Open a .ben file.") from error
+        message = f"This line has the character U+{ord(odd[0]):04X}, which is not text."
+        raise YamlError(text.count("\n", 0, odd.start()) + 1, message, "Remove it.") from error
+
+
+def _too_deep(line: int) -> YamlError:
+    return YamlError(line, f"Nested over {MAX_DEPTH} deep.", "Use fewer loops.")
 
 
 def _advice(line: str) -> str:
@@ -64,9 +83,11 @@ def _advice(line: str) -> str:
 
 def _compose(text: str) -> Node | None:
     top = Node("list", 1, 0, 0, 0)
-    stack: list[tuple[Node, str | None, int]] = [(top, None, 0)]
-    anchors: dict[str | None, tuple[Node, int]] = {}
-    count = 0
+    # Each open node, with its anchor and the totals before it.
+    stack: list[tuple[Node, str | None, int, int]] = [(top, None, 0, 0)]
+    heights = [0]  # of the tallest item in each
+    anchors: dict[str | None, tuple[Node, _Extent]] = {}
+    values = characters = 0
     event: Any
     for event in yaml.parse(text, Loader=yaml.CBaseLoader):
         mark = event.start_mark
@@ -75,28 +96,37 @@ def _compose(text: str) -> Node | None:
             empty = not event.style and event.value in ("~", "null")
             node = Node("text", *place, text="" if empty else event.value)
             stack[-1][0].items.append(node)
-            anchors[event.anchor] = (node, 1)
-            count += 1
+            if event.anchor:
+                anchors[event.anchor] = (node, _Extent(1, len(node.text), 0))
+            values, characters = values + 1, characters + len(node.text)
         elif isinstance(event, yaml.CollectionStartEvent):
             is_list = isinstance(event, yaml.SequenceStartEvent)
             node = Node("list" if is_list else "map", *place, flow=bool(event.flow_style))
             stack[-1][0].items.append(node)
-            stack.append((node, event.anchor, count))
-            count += 1
-            if len(stack) > MAX_DEPTH:
-                raise YamlError(place[0], f"Nested over {MAX_DEPTH} deep.", "Use fewer loops.")
+            stack.append((node, event.anchor, values, characters))
+            heights.append(0)
+            values += 1
         elif isinstance(event, yaml.CollectionEndEvent):
-            node, anchor, before = stack.pop()
+            node, anchor, earlier_values, earlier_characters = stack.pop()
             node.end = place[3] if node.flow else node.items[-1].end
-            anchors[anchor] = (node, count - before)
+            extent = _Extent(
+                values - earlier_values, characters - earlier_characters, heights.pop() + 1
+            )
+            anchors[anchor], heights[-1] = (node, extent), max(heights[-1], extent.height)
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in anchors:
                 raise YamlError(place[0], f"*{event.anchor} is not defined.", _advice("*"))
-            node, size = anchors[event.anchor]
+            node, extent = anchors[event.anchor]
             stack[-1][0].items.append(node)
-            count += size
-        if count > MAX_NODES:
+            values, characters = values + extent.values, characters + extent.characters
+            heights[-1] = max(heights[-1], extent.height)
+        if len(stack) + heights[-1] > MAX_DEPTH:
+            raise _too_deep(place[0])
+        if values > MAX_NODES:
             raise YamlError(place[0], f"Over {MAX_NODES:,} values.", "Use loops, not copies.")
+        if characters > MAX_CHARACTERS:
+            message = f"Over {MAX_CHARACTERS >> 20} MiB of text, with its aliases written out."
+            raise YamlError(place[0], message, "Use loops, not copies.")
     documents = [node for node in top.items if node.type != "text" or node.text]
     if len(documents) > 1:
         raise YamlError(documents[1].line, "A second document starts here.", "Remove the ---.")

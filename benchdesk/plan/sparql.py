@@ -4,13 +4,20 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from benchdesk.errors import BenchdeskError
+
+MAX_CHARACTERS = 256 << 20  # of a file's queries, once each has its prefixes
+# Parsers recurse, and try some rules twice at each level. Past these they may crash or never end.
+_MOST_SYMBOLS, _MOST_LEVELS = 2000, 16
+# What fails to be a string or a name is passed over whole, or it would be read again and again.
 TOKEN = re.compile(
     r"""(?P<comment>\#[^\r\n]*)
       | (?P<string>\"\"\"(?:\\.|[^\\])*?\"\"\" | '''(?:\\.|[^\\])*?'''
                   | "(?:\\.|[^"\\\n])*+" | '(?:\\.|[^'\\\n])*+')
+      | "(?:\\.|[^"\\\n])*+ | '(?:\\.|[^'\\\n])*+
       | (?P<iri><[^<>"{}|^`\\\s]*+>)
       | (?P<variable>[?$]\w+)
-      | (?P<name>(?:\w[\w.-]*+)?:(?:[\w.:%-]|\\.)*+ | @[\w-]+)
+      | (?P<name>(?:\w[\w.-]{0,200}+)?:(?:[\w.:%-]|\\.)*+ | @[\w-]+)
       | (?P<word>\w+)
       | (?P<bracket>[{}])""",
     re.VERBOSE | re.DOTALL,
@@ -52,8 +59,13 @@ def split(text: str) -> list[str]:
                 prologues[-1] = text[starts[-1] : offset]
             in_query = word in _FORMS
     queries, shared = [], ""
+    size = 0
     for start, end, own in zip(starts, [*starts[1:], len(text)], prologues, strict=True):
         shared = own or shared
+        if (size := size + len(shared) + end - start) > MAX_CHARACTERS:
+            raise BenchdeskError(
+                f"The queries are over {MAX_CHARACTERS >> 20} MiB once each has its prefixes."
+            )
         queries.append((text[start:end] if own else shared + text[start:end]).strip())
     return queries if _has_words(text) else []
 
@@ -81,7 +93,25 @@ def iris(text: str) -> set[str]:
 
 def reaches_out(text: str) -> bool:
     """Whether an engine would read a file or an address that the text names."""
-    return not keywords(text).isdisjoint(("SERVICE", "LOAD"))
+    # Parsers take SERVICESILENT and SERVICE:x for two words, and some undo escapes first.
+    text = re.sub(r"\\(?:u|U0000)00([0-7][0-9A-Fa-f])", lambda code: chr(int(code[1], 16)), text)
+    tokens = (token for token in TOKEN.finditer(text) if token.lastgroup in ("word", "name"))
+    heads = (token[0].partition(":")[0] for token in tokens)
+    return any(re.search("(?i)SERVICE|LOAD", head) for head in heads)
+
+
+def is_intricate(text: str) -> bool:
+    """Whether it is too long or too deeply nested to be parsed anywhere but in an engine."""
+    bare = TOKEN.sub(lambda token: "" if token["comment"] or token["string"] else token[0], text)
+    depths = {"(": 0, "{": 0}
+    for bracket in re.findall(r"[][(){}]|<<|>>", bare):
+        depths["(" if bracket in "()" else "{"] += 1 if bracket in ("(", "{", "[", "<<") else -1
+        if depths["("] > _MOST_LEVELS or depths["{"] > _MOST_LEVELS**2:
+            return True
+    words = keywords(text)
+    if "DATA" in words and words <= {*_PROLOGUE, "INSERT", "DELETE", "DATA", "GRAPH", "A"}:
+        return False  # a list of triples, at any length
+    return len(re.findall(r"\S", TOKEN.sub("x", text))) > _MOST_SYMBOLS
 
 
 @dataclass(frozen=True)
@@ -104,7 +134,7 @@ def shape(text: str) -> Shape:
     bare = TOKEN.sub(lambda token: " " * len(token[0]) if token["comment"] else token[0], text)
 
     def number(word: str) -> int | None:
-        match = re.match(r"\w+\s+(\d+)", bare[top[word] :]) if word in top else None
+        match = re.match(r"\w+\s+0*(\d{1,30})", bare[top[word] :]) if word in top else None
         return int(match[1]) if match else None
 
     order, hidden = [], False

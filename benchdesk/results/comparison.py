@@ -1,6 +1,7 @@
 """Each engine of a study against its baseline."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from enum import IntEnum
 from functools import cached_property
 from pathlib import Path
@@ -9,9 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from benchdesk.answers.verdicts import Verdict
+from benchdesk.errors import BenchdeskError
+from benchdesk.paths import is_at_hand
 from benchdesk.results import intervals
 from benchdesk.results.columns import Array
-from benchdesk.results.run import Run, open_run
+from benchdesk.results.run import Run, open_run, read_facts
 from benchdesk.results.runfile import SUFFIX
 from benchdesk.results.samples import Samples
 from benchdesk.results.study import Study
@@ -209,7 +212,12 @@ def frozen_baseline(run: Run) -> Path | None:
     """The run that this one was made to be compared with, if it is still there."""
     named = str(run.facts.get("baseline", ""))
     places = (Path(named), run.path.with_name(Path(named).name)) if is_run(named) else ()
-    return next((path for path in places if path.is_file() and not path.samefile(run.path)), None)
+    for path in places:
+        if is_at_hand(path, run.path) and not path.samefile(run.path):
+            with suppress(BenchdeskError):  # or a damaged baseline would lock a sound run up
+                read_facts(path)
+                return path
+    return None
 
 
 def compare(paths: Sequence[Path], baseline: str = "") -> Comparison:

@@ -12,6 +12,7 @@ from typing import Any
 from benchdesk import __version__
 from benchdesk.errors import BenchdeskError
 from benchdesk.results.records import ActionRecord, EngineRecord, Measurement
+from benchdesk.results.vetting import LEAST_SECONDS
 from benchdesk.results.writer import RunWriter
 
 Row = tuple[str, list[str]]  # its place, for messages, and its cells
@@ -59,7 +60,7 @@ class Imported:
         """The next repetition. A time of 0 is one that the harness's clock could not tell."""
         self._counts[engine, action] += 1
         repetition = self._counts[engine, action]
-        if seconds == 0:
+        if seconds is not None and seconds < LEAST_SECONDS:
             seconds, more["message"] = None, "Faster than the harness could measure."
         launch = repetition if self.facts["mode"] == "cold" else 1
         self.measurements.append(
