@@ -52,7 +52,7 @@ def read(file: Path, task: str) -> tuple[Answer, bool]:
         if task not in ("query", "instances"):
             raise ValueError("write true or false in it")
         answer, bare = _results(file, start)
-    except (ValueError, SyntaxError, LookupError, TypeError, csv.Error) as error:
+    except (ValueError, SyntaxError, LookupError, TypeError, RecursionError, csv.Error) as error:
         raise BenchdeskError(f"{file.name} is not an answer to '{task}': {error}.") from error
     if task == "instances" and answer.body:
         answer = rows.table(["individual"], answer.body["rows"])
