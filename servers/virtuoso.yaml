@@ -11,7 +11,7 @@ engines:
     # Its default graph is the union of all, its own system graphs included.
     graph: urn:benchdesk:data
     inference-prefix: DEFINE input:inference "benchdesk"
-    inference-setup: SELECT (sql:rdfs_rule_set("benchdesk", "urn:benchdesk:data") AS ?done) {}
+    inference-setup: SELECT (sql:rdfs_rule_set("benchdesk", "$graph") AS ?done) {}
     user: dba
     auth: digest
     config: |

@@ -73,7 +73,8 @@ class SparqlAdapter(ServerAdapter):
         self._graph = self.options["graph"]
         self._secrets: list[str] = []
         self._first = FirstRow()
-        self._rules = self.options["inference-setup"] if self.options["inference"] else ""
+        setup = self.options["inference-setup"] if self.options["inference"] else ""
+        self._rules = setup.replace("$graph", self._graph)
         self._client = httpx.Client(
             verify=ssl.create_default_context(cafile=self.options["ca-file"] or None),
             timeout=httpx.Timeout(None, connect=10),

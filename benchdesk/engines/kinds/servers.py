@@ -181,7 +181,7 @@ DECLARED = (
                 "lines",
                 "Ask after each change",
                 "The query that makes rules of the loaded ontology, timed with each load and "
-                "update. Used only with inference.",
+                "update. It may use $graph. Used only with inference.",
                 runs_code=True,
             ),
             Field(
