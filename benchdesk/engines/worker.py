@@ -88,8 +88,12 @@ class Worker:
         """That of an engine which lives outside this process."""
         return getattr(self._adapter, "meter", None)
 
-    def reset(self, send: Send) -> Message:
+    def clear(self, _: Send) -> Message:
         self._adapter.reset()
+        return {}
+
+    def reset(self, send: Send) -> Message:
+        self.clear(send)
         return self.settle(send)
 
     def settle(self, _: Send) -> Message:

@@ -236,10 +236,9 @@ class OwlApiAdapter(JavaAdapter):
         superclasses = {name: [NOTHING] for name in unsatisfiable}
         for entity in self._ontology.getClassesInSignature().toArray():
             if (name := iri_of(entity)) not in superclasses:
-                superclasses[name] = [
-                    *_names(reasoner.getSuperClasses(entity, True).getFlattened()),
-                    *_names(reasoner.getEquivalentClasses(entity).getEntities()),
-                ]
+                superclasses[name] = _names(reasoner.getSuperClasses(entity, True).getFlattened())
+                if (same := reasoner.getEquivalentClasses(entity)).getSize() > 1:
+                    superclasses[name] += _names(same.getEntities())
         return replace(taxonomy(superclasses), doubt=self._doubts().taxonomy())
 
     def _realisation(self) -> Answer:
@@ -258,4 +257,5 @@ def _precomputed(reasoner: Any, inference: Any) -> bool:
 
 
 def _names(entities: Any) -> list[str]:
-    return [iri_of(entity) for entity in entities.toArray()]
+    array = entities.toArray()  # JPype's iterator over it is written in Python, and slower
+    return [iri_of(array[place]) for place in range(len(array))]
