@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from benchdesk.errors import BenchdeskError
+from benchdesk.errors import BenchdeskError, StorageError
 from benchdesk.inputs import cache, syntax
 from benchdesk.inputs.description import Description
 from benchdesk.inputs.preparer import Preparer
@@ -48,6 +48,8 @@ def scan(folder: Path, stop: threading.Event, report: Report = lambda *_: None) 
             report(len(entries), len(paths), entry.name)
             try:
                 found = _described(path, preparer)
+            except StorageError:  # a full disk is not the file's fault
+                raise
             except BenchdeskError as error:
                 name = entry.name.encode(errors="replace").decode()
                 entries.append(replace(entry, name=name, fault=str(error)))

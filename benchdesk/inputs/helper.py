@@ -7,8 +7,9 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from benchdesk.errors import BenchdeskError
+from benchdesk.errors import BenchdeskError, StorageError
 from benchdesk.inputs import cache, imports, krss, krss_owl, rdf, snapshot, spellout, syntax
+from benchdesk.inputs.preparer import STEADY
 from benchdesk.inputs.snapshot import Snapshot
 from benchdesk.process.quiet import settle
 from benchdesk.process.serve import Message, Send, serve
@@ -17,18 +18,15 @@ Made = dict[str, Any]  # `file` and `syntax`
 
 
 class Helper:
-    def __init__(self) -> None:
-        self._snapshots: dict[tuple[Path, int, int], Snapshot] = {}
+    def __init__(self, steady: bool = False) -> None:
+        self._steady = steady
+        self._snapshots: dict[tuple[object, ...], Snapshot] = {}
         self._company: list[Snapshot] = []
         self._kinds: dict[str, str] | None = None
         self._company_paths: list[str] = []
 
     def take(self, path: Path) -> Snapshot:
-        try:
-            status = path.stat()
-        except OSError as error:
-            raise syntax.unreadable(path, error) from error
-        key = (path, status.st_mtime_ns, status.st_size)
+        key = (path.resolve(), None if self._steady else snapshot.stamp(path))
         if key not in self._snapshots:
             self._snapshots[key] = snapshot.take(path)
         return self._snapshots[key]
@@ -216,13 +214,15 @@ def _describe(sources: list[Snapshot]) -> list[list[object]]:
 
 
 def main() -> None:
-    helper = Helper()
+    helper = Helper(STEADY in sys.argv)
     cache.prune()
 
     def handle(request: Message, _: Send) -> Message:
         began = time.process_time()
         try:
             return dict(getattr(helper, request.pop("do"))(**request))
+        except StorageError as error:
+            return {"storage": str(error)}
         except BenchdeskError as error:
             return {"error": str(error), "import": getattr(error, "iri", "")}
         finally:

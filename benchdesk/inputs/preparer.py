@@ -6,12 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from benchdesk.errors import BenchdeskError, nearest
+from benchdesk.errors import BenchdeskError, StorageError, nearest
 from benchdesk.inputs.description import Description
 from benchdesk.inputs.fetching import MissingImportError, fetch
 from benchdesk.process import launch
 from benchdesk.process.child import Child, ChildLostError
 from benchdesk.process.serve import Message
+
+STEADY = "--steady"
 
 
 class Source(NamedTuple):
@@ -43,8 +45,10 @@ def local_name(iri: str) -> str:
 
 
 class Preparer:
-    def __init__(self, stop: threading.Event) -> None:
+    def __init__(self, stop: threading.Event, *, steady: bool = False) -> None:
+        """If `steady`, a file stays as it was first read, whatever becomes of it."""
         self._stop = stop
+        self._command = launch.command("benchdesk.inputs.helper", *[STEADY] * steady)
         self._child: Child | None = None
         self._company: Sequence[str] | None = None
 
@@ -87,12 +91,14 @@ class Preparer:
     def _call(self, request: Message) -> Message:
         try:
             if self._child is None or not self._child.alive:
-                self._child = Child(launch.command("benchdesk.inputs.helper"), self._stop)
+                self._child = Child(self._command, self._stop)
                 self._company = None
             reply = self._child.call(request)
         except ChildLostError as error:
             log = self._child.take_log().strip().rpartition("\n")[2] if self._child else ""
             raise BenchdeskError(f"The process that prepares inputs {error}. {log}") from error
+        if "storage" in reply:
+            raise StorageError(reply["storage"])
         if reply.get("import"):
             raise MissingImportError(reply["error"], reply["import"])
         if "error" in reply:

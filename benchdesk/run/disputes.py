@@ -10,6 +10,7 @@ from benchdesk.answers.difference import Claims, Statement
 from benchdesk.answers.verdicts import Verdict
 from benchdesk.errors import BenchdeskError
 from benchdesk.inputs.preparer import Preparer, local_name
+from benchdesk.paths import is_at_hand
 from benchdesk.results import judging
 from benchdesk.results.records import ActionRecord
 from benchdesk.results.run import Run
@@ -110,7 +111,7 @@ class Question:
         """From the inputs, if they are still there."""
         preparer = Preparer(stop)
         with contextlib.suppress(BenchdeskError), contextlib.closing(preparer):
-            if all(Path(file).is_file() for file in self.files):
+            if all(is_at_hand(Path(file), self.run.path) for file in self.files):
                 self._labels = {e.iri: e.label for e in preparer.entities(self.files) if e.label}
 
     def name(self, iri: str) -> str:
