@@ -38,6 +38,13 @@ def format_seconds(seconds: float | None) -> str:
     return f"{_three_digits(seconds / 60)} min"
 
 
+def format_joules(joules: float | None) -> str:
+    if joules is None:
+        return ""
+    factor, unit = (1e3, "mJ") if joules < 0.9995 else (1, "J") if joules < 999.5 else (1e-3, "kJ")
+    return f"{_three_digits(joules * factor)} {unit}"
+
+
 def format_bytes(size: float | None) -> str:
     if size is None:
         return ""

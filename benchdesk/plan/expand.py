@@ -154,6 +154,7 @@ class _Unroller:
         self.problems: dict[Problem, None] = {}
         self._queries: dict[tuple[str, str], list[tuple[str, str]]] = {}
         self._walked: dict[str, Path] = {}
+        self._rounds = 0
 
     def unroll(self, steps: Iterable[Step], above: StepPath, scope: dict[str, str]) -> list[_Call]:
         calls: list[_Call] = []
@@ -185,6 +186,9 @@ class _Unroller:
             yield from body * step.get("repeat")
         elif step.kind == "for-each":
             for inner in self._scopes(step, path, scope):
+                self._rounds += 1  # even those with nothing in them take time
+                if self._rounds > MAX_ACTIONS:
+                    raise _TooLongError
                 yield from self.unroll(step.steps, path, scope | inner)
         elif not kind.timed:
             yield _Call(path, step)

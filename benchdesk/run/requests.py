@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchdesk.engines.model import Engine
 from benchdesk.engines.protocol import Outcome, Request, Status
-from benchdesk.errors import BenchdeskError, UnsupportedError
+from benchdesk.errors import BenchdeskError, StorageError, UnsupportedError
 from benchdesk.inputs import axioms
 from benchdesk.inputs.preparer import Entity, Preparer, Source, find_entity
 from benchdesk.plan.expand import Action, Sequence
@@ -59,6 +59,8 @@ class Translator:
                 requests.append(engine.kind.translate(engine, request, entities))
             except UnsupportedError as error:
                 requests.append(Outcome(Status.UNSUPPORTED, str(error)))
+            except StorageError:
+                raise
             except BenchdeskError as error:
                 requests.append(Outcome(Status.ERROR, str(error)))
         return requests

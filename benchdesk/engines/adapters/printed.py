@@ -7,7 +7,7 @@ from benchdesk.errors import BenchdeskError
 
 _SECONDS = {"ns": 1e-9, "us": 1e-6, "µs": 1e-6, "ms": 1e-3, "s": 1.0, "m": 60.0, "h": 3600.0}
 _SECONDS |= {"d": 86400.0}
-_NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2})?"
+_NUMBER = r"(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d{1,2})?"
 _ORE_TIME = re.compile(
     r"^[ \t]*(?:operation|classification|consistency|reali[sz]ation|sat|satisfiability) time"
     rf"[^:\n]*:[ \t]*({_NUMBER})[ \t]*$",
@@ -15,6 +15,9 @@ _ORE_TIME = re.compile(
 )
 _PHASE = re.compile(rf"^(.+): *({_NUMBER}) *({'|'.join(_SECONDS)})[ \t]*$", re.M)
 _PHASE_LABELS = ("resource parsing", "request parsing", "initiali[sz]ation", "reasoning")
+_MEMORY = re.compile(rf"\bMemory: *({_NUMBER}) *([KMG]?)i?B\b", re.I)
+_SAMPLES = re.compile(r"\bsamples: *(\d[\d.;eE \t-]*)$", re.I | re.M)
+_INTERVAL = re.compile(rf"Energy sampling interval: *({_NUMBER}) ms")
 _REASONING = re.compile(rf"Reasoning: ({_NUMBER}) ms")
 _VERDICT = re.compile(r"(?<![\w/\\.-])(not +|in)?consistent[.!]?$", re.I)
 _ASKING = re.compile(
@@ -41,7 +44,7 @@ def evowluator_seconds(text: str, dialect: str, matching: bool = False) -> float
     phases = [
         float(number) * _SECONDS[unit]
         for label, number, unit in _PHASE.findall(text)
-        if "parsing" not in label.lower()
+        if not re.search("parsing|sampling interval", label, re.I)
     ]
     return sum(phases) if phases and dialect != "master" else None
 
@@ -61,9 +64,24 @@ def evowluator_parsing(text: str) -> float:
     return sum(float(number) * _SECONDS[unit] for _, number, unit in phases)
 
 
+def evowluator_memory(text: str) -> int | None:
+    found = _MEMORY.search(text)
+    size = float(found[1]) * 1024 ** " KMG".index(found[2].upper() or " ") if found else 0
+    return round(size) or None
+
+
+def evowluator_score(text: str) -> float | None:
+    """An app's samples of power, times their interval if it gives one. They have no unit."""
+    samples, interval = _SAMPLES.search(text), _INTERVAL.search(text)
+    if not samples:
+        return None
+    total = sum(map(float, re.findall(_NUMBER, samples[1])))
+    return total * (float(interval[1]) / 1000 if interval else 1)
+
+
 def evowluator_consistency(text: str) -> bool:
     """Stricter than evOWLuator, for which "consistent: false" means consistent."""
-    stated = re.findall(r"The ontology is [\w ]*\.", text)
+    stated = re.findall(r"The ontology is [\w ]{0,200}\.", text)
     lines = [line.strip() for line in stated or text.splitlines() if not _ASKING.search(line)]
     verdicts = (_VERDICT.search(line.replace("n't ", " not ")) for line in lines)
     return only({not found[1] for found in verdicts if found}, "whether the ontology is consistent")

@@ -103,12 +103,14 @@ class ProgramAdapter(Adapter):
         finally:
             self._complaints = self._read_complaints(output)
         self._stderr = done.stderr
-        return _text(done.stdout).replace(str(self._input.parent), "")
+        return read_text(done.stdout).replace(str(self._input.parent), "")
 
     def _read_complaints(self, output: Path) -> str:
         """ORE's file of warnings and errors, which goes into the log."""
         file = output.with_name(f"{output.name}_err")
-        text = _text(file).strip() if self.options["protocol"] == "ore" and file.is_file() else ""
+        text = (
+            read_text(file).strip() if self.options["protocol"] == "ore" and file.is_file() else ""
+        )
         if text:
             print(text, file=sys.stderr, flush=True)
         if text.partition("\n")[0].strip().lower() == "timeout":
@@ -118,7 +120,7 @@ class ProgramAdapter(Adapter):
     def _check(self, stdout: str, output: Path) -> str:
         """Raise if the program failed in spite of its exit status. Return its warning, if any."""
         if pattern := self.options["error-pattern"]:
-            for line in f"{stdout}\n{_text(self._stderr)}\n{self._complaints}".splitlines():
+            for line in f"{stdout}\n{read_text(self._stderr)}\n{self._complaints}".splitlines():
                 if re.search(pattern, line):
                     raise BenchdeskError(f"The program reported an error: {line.strip()[:300]}")
         if self.options["protocol"] != "ore":
@@ -126,7 +128,7 @@ class ProgramAdapter(Adapter):
         first = self._complaints.partition("\n")[0][:300]
         warning = f"The wrapper reported: {first}" if first else ""
         if not output.is_file() or not output.stat().st_size:
-            if "OutOfMemoryError" in self._complaints + _text(self._stderr):
+            if "OutOfMemoryError" in self._complaints + read_text(self._stderr):
                 raise StepError(Status.OUT_OF_MEMORY, warning)
             advice = "Does it expect another number of arguments, 3 or 5?"
             raise BenchdeskError(f"The wrapper wrote no result. {warning or advice}")
@@ -137,18 +139,18 @@ class ProgramAdapter(Adapter):
     def _yes_or_no(self, request: Request, stdout: str, output: Path) -> bool:
         protocol = self.options["protocol"]
         if self.options["yes-pattern"]:
-            written = _text(output) if output.is_file() else ""
+            written = read_text(output) if output.is_file() else ""
             patterns = self.options["yes-pattern"], self.options["no-pattern"]
             return printed.by_patterns(f"{stdout}\n{written}", *patterns)
         if protocol == "ore":
-            return printed.true_or_false(_text(output), request.argument)
+            return printed.true_or_false(read_text(output), request.argument)
         if protocol == "evowluator" and request.task == "consistency":
             return printed.evowluator_consistency(stdout)
-        return printed.true_or_false(_text(output) if output.is_file() else stdout)
+        return printed.true_or_false(read_text(output) if output.is_file() else stdout)
 
     def _reported(self, stdout: str, task: str) -> float | None:
         if pattern := self.options["time-pattern"]:
-            text = f"{stdout}\n{_text(self._stderr)}"
+            text = f"{stdout}\n{read_text(self._stderr)}"
             return printed.seconds_by_pattern(text, pattern, self.options["time-unit"])
         if self.options["protocol"] == "ore":
             return printed.ore_seconds(stdout)
@@ -157,7 +159,7 @@ class ProgramAdapter(Adapter):
         return None
 
 
-def _text(file: Path) -> str:
+def read_text(file: Path) -> str:
     if file.stat().st_size > MAX_OUTPUT_BYTES:
         raise BenchdeskError(f"The program wrote over {MAX_OUTPUT_BYTES >> 20} MiB of text.")
     return file.read_text("utf-8-sig", "replace")
@@ -173,7 +175,7 @@ def _matches(request: Request, stdout: str, output: Path) -> Answer:
     answer = Answer()
     if "output" in commands.names_in(json.loads(request.detail)["command"]):
         try:
-            answer = matches.from_text(_text(_written(output)).replace(str(output.parent), ""))
+            answer = matches.from_text(read_text(_written(output)).replace(str(output.parent), ""))
         except ValueError as error:
             raise BenchdeskError(f"The program's result cannot be read: {error}.") from error
     note = _OWN_FORM if matches.is_own_form(answer.value) else ""

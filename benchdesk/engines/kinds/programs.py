@@ -9,6 +9,7 @@ from typing import Any
 
 from benchdesk.engines import reasoner_dat
 from benchdesk.engines.adapters import commands
+from benchdesk.engines.kinds import devices
 from benchdesk.engines.model import Abilities, Engine, EngineKind
 from benchdesk.engines.protocol import Request
 from benchdesk.errors import BenchdeskError
@@ -55,7 +56,9 @@ def _abilities(engine: Engine) -> Abilities:
         engine = replace(engine, values={"protocol": "ore"})
     usual = _TASKS.get(engine.get("dialect"), _TASKS[engine.get("protocol")])
     tasks = {canonical_name(task) for task in engine.get("tasks") or usual} & _TASK_WORDS.keys()
-    if not engine.get("tasks"):
+    if devices.is_device(engine):
+        tasks &= devices.tasks(engine)
+    elif not engine.get("tasks"):
         tasks |= {task for task in _TASK_WORDS if engine.get(f"{task}-as")}
         # The program must be told enough, or it would answer another question than was asked.
         tasks = {task for task in tasks if _is_told(engine, task)}
@@ -97,6 +100,7 @@ def _translate(engine: Engine, request: Request, entities: Entities) -> Request:
         name: value for name, value in settled.options.items() if value != engine.options[name]
     }
     detail: dict[str, Any] = {"command": _command(settled, request.task), "options": described}
+    detail["task"] = " ".join(engine.get(f"{request.task}-as")) or _TASK_WORDS[request.task]
     if entities and request.task == "realise":
         detail["individuals"] = any(each.kind == "individual" for each in entities())
     if entities and request.task == "classify" and engine.get("taxonomy") == "text":
@@ -125,6 +129,9 @@ def _problems(engine: Engine) -> Iterator[tuple[str, str]]:
     ):
         for word in (word for word in given if word not in known):
             yield f"There is no {name} '{word}'.", f"There are: {', '.join(known) or 'none'}."
+    if devices.is_device(engine):
+        yield from devices.problems(engine)
+        return
     if engine.get("java-options") and not commands.is_java(engine.get("command")):
         yield "Java options reach only a jar or $java.", "Put them into the script."
     if not tasks or len({tuple(_command(engine, task)) for task in tasks}) < len(tasks):
@@ -244,6 +251,7 @@ _FIELDS = (
         "ms",
         ("ns", "us", "ms", "s"),
     ),
+    *devices.FIELDS,
 )
 
 DECLARED = (
@@ -251,7 +259,7 @@ DECLARED = (
         "program",
         "Program",
         "A reasoner that is started for each step, such as a wrapper for ORE or evOWLuator.",
-        "benchdesk.engines.adapters.program:ProgramAdapter",
+        "benchdesk.engines.adapters.devices:adapter",
         _abilities,
         _FIELDS,
         _translate,
