@@ -70,6 +70,7 @@ def show_scoreboard(board: "Scoreboard") -> None:
 def show_comparison(comparison: "Comparison") -> None:
     """The verdict comes last, where it stays in sight."""
     from benchdesk.answers.verdicts import Verdict
+    from benchdesk.cli.phases import show_phases
     from benchdesk.results import summary
     from benchdesk.results.findings import findings
     from benchdesk.results.scoreboard import Scoreboard, is_competition
@@ -81,6 +82,7 @@ def show_comparison(comparison: "Comparison") -> None:
         show_scoreboard(Scoreboard(study))
     else:
         _show_steps(comparison, console)
+        show_phases(study, console)
     for note in found.notes:
         console.print(f"· {note}")
     for caution in (*found.cautions, *found.differences):

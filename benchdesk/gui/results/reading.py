@@ -6,6 +6,7 @@ from pathlib import Path
 
 from benchdesk.export import stores
 from benchdesk.export.text import ranking
+from benchdesk.results import phases
 from benchdesk.results.comparison import Comparison, frozen_baseline
 from benchdesk.results.findings import Findings, findings
 from benchdesk.results.methods import methods
@@ -26,6 +27,7 @@ class Reading:
     offers: dict[str, Offer]
     ranking: list[list[str]]
     stores: list[list[str]]
+    phases: phases.Table
     protocol: str
     methods: str
     troubled: bool
@@ -54,6 +56,7 @@ def read(study: Study, baseline: str) -> Reading:
         offers(comparison, followed=0),
         ranking(study),
         stores.lines(study),
+        phases.Table(study),
         protocol(study),
         methods(comparison),
         any((c.failed | c.suspect).any() for c in study.columns if c.run is study.run),

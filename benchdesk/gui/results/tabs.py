@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTabWidget
 
+from benchdesk.gui.results.phases import PhasesPage
 from benchdesk.gui.table import Table, Text
 from benchdesk.gui.widgets import button, column, framed, named, row
 from benchdesk.results.summary import Cell
@@ -38,6 +39,8 @@ class Tabs(QTabWidget):
         self.addTab(self.ranking, "Ranking")
         self.stores = Table("Figures of stores")
         self.addTab(self.stores, "Stores")
+        self.phases = PhasesPage()
+        self.addTab(self.phases, "Energy")
         self.addTab(self.notes, "Notes")
         self.addTab(framed(row(self.methods, column(copy, None))), "Methods")
         self.table.clicked.connect(self._choose)
@@ -57,6 +60,7 @@ class Tabs(QTabWidget):
             self.table.setAutoScroll(True)
         self.ranking.fill(reading.ranking[0], reading.ranking[1:])
         self._show_stores(reading.stores)
+        self.phases.display(reading.phases, self)
         notes = [*found.differences, *found.cautions, *found.notes]
         self.setTabText(self.indexOf(self.notes), f"Notes ({len(notes)})" if notes else "Notes")
         for box, text in (
