@@ -4,6 +4,7 @@ import gc
 import importlib
 import sys
 import traceback
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from benchdesk.answers.answer import Answer
@@ -11,7 +12,7 @@ from benchdesk.answers.ordering import as_asked, left_open
 from benchdesk.engines.adapters.base import NO_ANSWER, Adapter
 from benchdesk.engines.protocol import Request, Status, StepError
 from benchdesk.errors import BenchdeskError, UnsupportedError
-from benchdesk.process import launch, system
+from benchdesk.process import energy, launch, system
 from benchdesk.process.clock import Clock
 from benchdesk.process.memory import OWN, forget_peak
 from benchdesk.process.meters import Meter, OwnMeter
@@ -68,6 +69,8 @@ class Worker:
             request = {"do": "start", "adapter": adapter, "options": options, "memory": memory}
             return self._inner.call(request, send)
         self._adapter.start()
+        if getattr(self._adapter, "ours", True):  # another's server may be on any machine
+            energy.choose(options.get("energy", "off"))
         return {
             "version": self._adapter.version(),
             "address": self._adapter.address,
@@ -107,11 +110,15 @@ class Worker:
         """Sends the timing as soon as the clock stops, so that no limit covers the read-out."""
         asked = Request(*request)
         clock = Clock(lambda timing: send({"timing": timing}), self._meter)
+        if energy.probe:
+            energy.probe.joules = None
         answer: Answer = getattr(self._adapter, asked.task)(asked, clock)
         if asked.task == "query":
             answer = as_asked(answer, asked.argument)
         elif asked.task == "command" and answer.value.startswith("h"):
             answer = left_open(answer)  # replies are compared as text, whose order means nothing
+        if energy.probe and (joules := energy.probe.joules):
+            answer = replace(answer, figures=answer.figures | {energy.FIGURE: joules})
         if answer is NO_ANSWER:
             return {}
         fields = {name: value for name, value in vars(answer).items() if value != _UNSAID[name]}

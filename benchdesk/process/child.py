@@ -21,6 +21,7 @@ from benchdesk.process.tree import Tree
 
 POLL_SECONDS = 0.05
 PROGRAM_POLL_SECONDS = 0.01  # so that the sum of a program's processes misses no spike of 20 ms
+_PAUSE_SECONDS = 120.0
 _POLLS_PER_TREE_WALK = 20  # finding descendants lists every process of the machine
 
 
@@ -108,6 +109,8 @@ class Child:
         """The next message. Whatever goes wrong, the child is gone when this raises."""
         try:
             message = self._next(timeout, None)
+            while "paused" in message:  # while an energy meter gets ready
+                message = self._next(_PAUSE_SECONDS if message["paused"] else timeout, None)
             if "program" in message:
                 program = self.program = ProgramUse()
                 self._tree.watch_program(message["program"])

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from time import perf_counter
 from typing import NamedTuple
 
+from benchdesk.process import energy
 from benchdesk.process.meters import Meter, OwnMeter
 
 
@@ -23,9 +24,13 @@ class Clock:
         self._stopped, self._meter = stopped, meter or OwnMeter()
 
     def __enter__(self) -> None:
+        if energy.probe:
+            energy.probe.begin()
         self._meter.begin()
         self._wall = perf_counter()
 
     def __exit__(self, *exception: object) -> None:
         wall = perf_counter() - self._wall
         self._stopped(Timing(wall, *self._meter.end()))
+        if energy.probe:
+            energy.probe.end(wall)

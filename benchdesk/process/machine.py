@@ -4,7 +4,7 @@ import platform
 
 import psutil
 
-from benchdesk.process import memory, system
+from benchdesk.process import energy, memory, system
 
 
 def describe() -> dict[str, object]:
@@ -15,4 +15,5 @@ def describe() -> dict[str, object]:
         "memory_bytes": psutil.virtual_memory().total,
         "python": platform.python_version(),
         "memory_method": memory.METHOD,
+        "energy_meter": energy.describe(),
     }

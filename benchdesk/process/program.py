@@ -8,7 +8,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
 
-from benchdesk.process import memory
+from benchdesk.process import energy, memory
 from benchdesk.process.clock import Timing
 from benchdesk.process.serve import SCRATCH_VARIABLE, Message, notify, scratch
 from benchdesk.process.spawn import Spawn
@@ -58,6 +58,8 @@ class Program:
         """Run it as the timed work of this step. With `read_out`, the reply may take long yet."""
         spawn, streams = self._spawn, self._streams
         descriptors = [stream.emptied() for stream in streams]
+        if energy.probe:
+            energy.probe.begin()
         with contextlib.chdir(self._folder):
             held = memory.forget_peak(memory.OWN)
             started = perf_counter()
@@ -76,5 +78,7 @@ class Program:
         if brief:
             ending["program"] = pid
             ending["output"] = [str(stream.path) for stream in streams if stream.used()]
-        notify(ending, at_once=read_out or not brief)
+        notify(ending, at_once=read_out or not brief or bool(energy.probe))
+        if energy.probe:
+            energy.probe.end(wall)
         return Finished(code, streams[0].path, streams[-1].path)

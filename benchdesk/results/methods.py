@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from benchdesk.results import intervals
+from benchdesk.results import devices, intervals, phases
 from benchdesk.results.comparison import Comparison
 from benchdesk.results.run import Run
 from benchdesk.results.samples import Samples
@@ -18,7 +18,8 @@ def methods(comparison: Comparison) -> str:
     parts = []
     for run in study.runs:
         own = [column for column in study.columns if column.run is run]
-        parts += [_setting(run, own), *_protocol(run, own)]
+        parts += [_setting(run, own), *_protocol(run, own), *devices.statements(run.engines)]
+    parts += phases.Table(study).of_energy()
     if is_competition(study.run):
         return " ".join([*parts, RULE])
     parts.append("We report medians of wall-clock time.")
@@ -35,7 +36,8 @@ def _setting(run: Run, own: list[Samples]) -> str:
         return f"The results of {engines} were measured by {run.origin} and imported."
     places: dict[str, list[str]] = {}
     for column in own:
-        places.setdefault(_machine(column.machine), []).append(engine_title(column.engine))
+        place = devices.device_of(column.engine) or _machine(column.machine)
+        places.setdefault(place, []).append(engine_title(column.engine))
     measured = "; and ".join(f"{_joined(names)} on {place}" for place, names in places.items())
     return f"On {run.when[:10]}, with benchdesk {run.facts['benchdesk']}, we measured {measured}."
 

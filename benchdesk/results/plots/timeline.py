@@ -23,9 +23,8 @@ def memory(study: Study) -> Plot:
     data = study.run.measurements.data
     axis = parts.linear_axis("Resident memory", [data["peak_bytes"]], parts.MEMORY)
     meanings: dict[Kind, str] = {"dots": "shape: peak of a step", "line": "line: held at its start"}
-    return _during(
-        study, "Memory over time", axis, meanings, data["peak_bytes"], data["base_bytes"]
-    )
+    held = np.where(np.isnan(data["peak_bytes"]), np.nan, data["base_bytes"])  # not a floor
+    return _during(study, "Memory over time", axis, meanings, data["peak_bytes"], held)
 
 
 def cpu(study: Study) -> Plot:
@@ -73,6 +72,12 @@ def _related(study: Study) -> list[Run]:
     return list(runs.values())
 
 
+def _hardware(run: Run) -> list[object]:
+    """What tells its machine, leaving out how things were measured there."""
+    telling = ("system", "processor", "cores", "memory_bytes", "python")
+    return [run.facts["machine"].get(name) for name in telling]
+
+
 def history(study: Study, row: int) -> Plot:
     title, wide = study.rows.title(row), Study(_related(study), cross_check=False)
     column = next((c for c in study.columns if c.measured[row]), study.columns[0])
@@ -93,7 +98,7 @@ def history(study: Study, row: int) -> Plot:
         series.append(Series(look, "line", np.array(good), medians))
         for x, each in own.items():
             series += parts.samples(look, each, rows, np.array([x]), beyond)
-    foreign = [run.facts["machine"] != study.run.facts["machine"] for run in runs]
+    foreign = [_hardware(run) != _hardware(study.run) for run in runs]
     ticks = [(float(n), wide.marks[run] + "*" * foreign[n]) for n, run in enumerate(runs)]
     remarks = ["* on another machine"] * any(foreign)
     if left := len(wide.runs) - len(alike):
