@@ -10,7 +10,7 @@ import numpy as np
 
 from benchdesk.export import csv, stores, summary, svg, text
 from benchdesk.paths import bundled, file_stem
-from benchdesk.results import wording
+from benchdesk.results import phases, wording
 from benchdesk.results.comparison import Comparison
 from benchdesk.results.findings import findings
 from benchdesk.results.methods import methods
@@ -65,6 +65,7 @@ def render(comparison: Comparison, target: Path) -> str:
         figures=_figures(comparison, choices),
         data=data,
         stores={"headers": stores.HEADERS, "lines": stores.lines(study), "key": stores.KEY},
+        phases=phases.Table(study),
     )
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchdesk.export import stores, text
+from benchdesk.results import phases
 from benchdesk.results.comparison import Comparison
 from benchdesk.results.findings import findings
 from benchdesk.results.methods import methods
@@ -30,7 +31,7 @@ def render(comparison: Comparison, target: Path) -> str:
     study, found = comparison.study, findings(comparison)
     rows = list(text.lines(comparison, study.shown.tolist()))
     headers, *ranked = text.ranking(study)
-    stored = stores.lines(study)
+    stored, phased = stores.lines(study), phases.Table(study)
     blocks = [
         f"# {_escaped(study.run.name)}",
         *(f"**{_escaped(verdict)}**" for verdict in found.verdicts),
@@ -39,6 +40,8 @@ def render(comparison: Comparison, target: Path) -> str:
         _escaped(text.baseline_text(comparison)),
         "\n".join(_table(stores.HEADERS, stored)) if stored else "",
         _escaped(stores.KEY) if stored else "",
+        "\n".join(_table(phased.headers, list(phased))) if phased else "",
+        _escaped(phased.key) if phased else "",
         "\n".join(_table(headers, ranked)) if ranked[1:] else "",
         "\n".join(f"- {_escaped(note)}" for note in (*found.cautions, *found.notes)),
         "## Methods",

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from benchdesk.engines.protocol import Status
-from benchdesk.results import intervals, stores
+from benchdesk.results import devices, intervals, stores
 from benchdesk.results.comparison import Comparison
 from benchdesk.results.run import Run
 from benchdesk.results.samples import Samples
@@ -90,6 +90,7 @@ def _of_run(run: Run, which: str) -> Iterator[str]:
             f"benchdesk did not start {listed(outside)}, so every launch met the same server "
             "process. The intervals leave out how one start of it differs from the next."
         )
+    yield from devices.statements(run.engines)
     if note := run.facts.get("caution"):
         yield note
 

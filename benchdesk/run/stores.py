@@ -9,11 +9,12 @@ from benchdesk.engines import catalogue
 from benchdesk.engines.model import Engine
 from benchdesk.errors import BenchdeskError
 from benchdesk.inputs.generators.suites import SUITES, DataSet, read_scales
-from benchdesk.paths import home, write_text
+from benchdesk.paths import home
 from benchdesk.plan import files, writer
 from benchdesk.plan.expand import VARIABLE
 from benchdesk.plan.fields import Field, Values
 from benchdesk.plan.model import Benchmark, EngineRef, Step
+from benchdesk.run.patterns import read_answers, save_apart
 
 OWN = "own"
 USUAL = ("oxigraph", "rdflib", "corese", "virtuoso")
@@ -109,33 +110,21 @@ def make_benchmark(values: Values, progress: Callable[[str], None], stop: thread
     settings = {"name": name + f", inference {inference}" * (inference != "off")}
     settings |= {"description": about, "warmup": "1"}
     settings |= {key: str(asked[key]) for key in ("repetitions", "timeout")}
-    return _save(writer.render(Benchmark(settings, engines, steps)), folder, suite)
+    return save_apart(writer.render(Benchmark(settings, engines, steps)), folder, suite)
 
 
 def _read(values: Values) -> dict[str, Any]:
-    given: dict[str, Any] = {}
-    for field in fields_of(values):
+    given = read_answers(fields_of(values), values)
+    if "scales" in given:
         try:
-            given[field.name] = field.read(values)
-            if field.name == "scales":
-                given["scales"] = read_scales(SUITES[given["suite"]], given["scales"])
+            given["scales"] = read_scales(SUITES[given["suite"]], given["scales"])
         except ValueError as error:
-            raise BenchdeskError(f"{field.title}: {error}") from error
+            raise BenchdeskError(f"Scales: {error}") from error
     return given
 
 
 def _folder(chosen: str, name: str) -> Path:
     return files.locate(chosen, Path.cwd()) if chosen else home("stores", name)
-
-
-def _save(text: str, folder: Path, suite: str) -> Path:
-    """Under a new name if the usual one holds another benchmark, which the user may have edited."""
-    target, number = folder / f"{suite}.ben", 1
-    while target.exists() and not (target.is_file() and target.read_bytes() == text.encode()):
-        number += 1
-        target = folder / f"{suite}-{number}.ben"
-    write_text(target, text)
-    return target
 
 
 def _engines(names: Sequence[str], inference: str) -> Iterator[EngineRef]:

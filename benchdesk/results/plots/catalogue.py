@@ -11,7 +11,7 @@ from benchdesk.paths import file_stem
 from benchdesk.results.columns import Array
 from benchdesk.results.comparison import Comparison
 from benchdesk.results.plot import Plot
-from benchdesk.results.plots import contest, growth, scaling, steps, timeline
+from benchdesk.results.plots import contest, figures, growth, scaling, steps, timeline
 from benchdesk.results.scoreboard import is_competition
 from benchdesk.results.study import Study
 
@@ -30,6 +30,7 @@ def offers(comparison: Comparison, followed: int | None = None) -> dict[str, Off
     if not found:
         return found
     found |= {name: Offer(*each) for name, each in scaling.offers(study).items()}
+    found |= {name: Offer(*each) for name, each in figures.offers(study).items()}
     for (step, what), rows in growth.growing(study).items():
         name = f"size-{file_stem(what)}"
         name, what = (
