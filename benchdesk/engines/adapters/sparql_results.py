@@ -14,6 +14,7 @@ _TRIPLE = re.compile(
     rf'({_NODE})\s*({_NODE})\s*(?:({_NODE})|"((?:[^"\\]++|\\.)*+)"(?:@([\w-]+)|\^\^<([^>]*)>)?)\s*\.'
 )
 _ESCAPE = re.compile(r"\\(?:u(\w{4})|U(\w{8})|(.))")
+_TRUTH = {True: True, "true": True, False: False, "false": False}
 _LETTERS = dict(zip("tbnrf", "\t\b\n\r\f", strict=True))
 
 
@@ -33,7 +34,7 @@ def solutions(body: bytes) -> Answer:
     try:
         result = json.loads(body)
         if "boolean" in result:
-            return yes_or_no(result["boolean"] in (True, "true"))
+            return yes_or_no(_TRUTH[result["boolean"]])
         names, found = result["head"]["vars"], result["results"]["bindings"]
         if names == ["__ASK_RETVAL"]:  # Virtuoso's
             return yes_or_no(any(row[names[0]]["value"] == "1" for row in found))
@@ -41,7 +42,7 @@ def solutions(body: bytes) -> Answer:
         if total > len(found):
             raise BenchdeskError(f"The server sent {len(found)} of {total} rows.")
         return rows.table(names, ([_term(row.get(name)) for name in names] for row in found))
-    except (ValueError, KeyError, TypeError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         raise _broken(body) from error
 
 
