@@ -38,6 +38,7 @@ class Imported:
         self._steps: dict[str, int] = {}
         self._counts: Counter[tuple[int, int]] = Counter()
         self.measurements: list[Measurement] = []
+        self.figures: dict[int, dict[str, float]] = {}  # by the place of their measurement
 
     def engine(self, name: str, family: str) -> int:
         made = EngineRecord(len(self._engines), name, self._origin, family, self._infers, "{}")
@@ -73,7 +74,9 @@ class Imported:
             path, self.facts | counts, self._engines.values(), self._actions.values()
         )
         try:
-            writer.add_many(self.measurements)
+            for place, each in enumerate(self.measurements if self.figures else ()):
+                writer.add(each, figures=self.figures.get(place))
+            writer.add_many(() if self.figures else self.measurements)
         finally:
             writer.close({})
 
