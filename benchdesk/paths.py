@@ -12,7 +12,6 @@ from benchdesk.errors import BenchdeskError, StorageError
 
 PACKAGE = Path(__file__).resolve().parent
 _DATABASE = b"SQLite format 3\0"
-_LEAST_ROOM = 64 << 10
 
 
 def bundled(*parts: str) -> Path:
@@ -86,12 +85,6 @@ def _refuse_to_destroy(path: Path) -> None:
     with path.open("r+b") as stream:
         if stream.read(len(_DATABASE)) == _DATABASE:
             raise OSError("it holds a run or another database, which is never overwritten")
-
-
-def require_room(folder: Path) -> None:
-    """For files that other programs have written, and may have cut short without a word."""
-    if shutil.disk_usage(folder).free < _LEAST_ROOM:
-        raise StorageError(f"{folder} cannot be written: No space left on device.")
 
 
 def write_text(path: Path, text: str) -> None:

@@ -11,7 +11,8 @@ from typing import Any
 
 from benchdesk import __version__
 from benchdesk.inputs.syntax import SYNTAXES
-from benchdesk.paths import home, replacing, require_room
+from benchdesk.paths import home, replacing
+from benchdesk.process.room import require_room
 
 KEEP_DAYS = 14
 
