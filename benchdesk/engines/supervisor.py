@@ -144,8 +144,12 @@ def _with_samples(timing: Timing, seen: ProgramUse) -> Timing:
 
 
 def _outcome(reply: Message, timing: Timing = _UNTIMED, note: str = "") -> Outcome:
+    if "status" not in reply:
+        raise ChildLostError(f"sent something unexpected: {ascii(reply)[:80]}")
     answer = Answer(**reply["answer"]) if "answer" in reply else _NO_ANSWER
     said = (reply.get("message") or answer.doubt, answer.note, note)
     status = Status(reply["status"])
     timing = timing if status is Status.OK else _UNTIMED
-    return Outcome(status, " ".join(filter(None, said)), timing, answer)
+    # Half a character, as Java and JSON allow, could not be stored.
+    message = " ".join(filter(None, said)).encode(errors="backslashreplace").decode()
+    return Outcome(status, message, timing, answer)

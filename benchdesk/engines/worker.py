@@ -12,7 +12,7 @@ from benchdesk.answers.ordering import as_asked, left_open
 from benchdesk.engines.adapters.base import NO_ANSWER, Adapter
 from benchdesk.engines.protocol import Request, Status, StepError
 from benchdesk.errors import BenchdeskError, UnsupportedError
-from benchdesk.process import energy, launch, system
+from benchdesk.process import energy, launch, orphans, system
 from benchdesk.process.clock import Clock
 from benchdesk.process.memory import OWN, forget_peak
 from benchdesk.process.meters import Meter, OwnMeter
@@ -131,6 +131,7 @@ class Worker:
 
 
 def main() -> None:
+    orphans.adopt()
     private = None
     if _INNER in sys.argv:
         from benchdesk.process import network

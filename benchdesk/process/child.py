@@ -13,6 +13,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchdesk.errors import StorageError
 from benchdesk.process import launch, system
 from benchdesk.process.lines import Lines
 from benchdesk.process.output import Output
@@ -62,8 +63,12 @@ class Child:
         self._stop, self._memory = stop, memory
         self.sampled_peak: int | None = None  # since the last request
         self.program: ProgramUse | None = None  # the one that the last request ran
-        self._scratch = Path(tempfile.mkdtemp(prefix="benchdesk-"))
-        self._output = Output(self._scratch)
+        try:
+            self._scratch = Path(tempfile.mkdtemp(prefix="benchdesk-"))
+            self._output = Output(self._scratch)
+        except OSError as error:
+            place = error.filename or "The folder for temporary files"
+            raise StorageError(f"{place} cannot be written: {error.strerror}.") from error
         self._last_log = ""
         try:
             self._process = subprocess.Popen(
@@ -113,7 +118,7 @@ class Child:
                 message = self._next(_PAUSE_SECONDS if message["paused"] else timeout, None)
             if "program" in message:
                 program = self.program = ProgramUse()
-                self._tree.watch_program(message["program"])
+                self._tree.watch_program(*message["program"])
                 self._output.add_program(message["output"])
                 if "timing" not in message:  # as it is if the program has ended already
                     message = self._next(timeout, program)

@@ -8,7 +8,7 @@ from pathlib import Path
 from time import perf_counter
 from typing import NamedTuple
 
-from benchdesk.process import energy, memory
+from benchdesk.process import energy, memory, orphans
 from benchdesk.process.clock import Timing
 from benchdesk.process.serve import SCRATCH_VARIABLE, Message, notify, scratch
 from benchdesk.process.spawn import Spawn
@@ -16,6 +16,7 @@ from benchdesk.process.spawn import Spawn
 MAX_OUTPUT_BYTES = 64 << 20  # of each stream
 _FLOOR_MARGIN = 1 << 20  # the kernel counts resident pages in batches
 _BRIEF_MILLISECONDS = 2  # for so long the owner is left asleep
+_BURYING_MILLISECONDS = 250
 
 
 class Finished(NamedTuple):
@@ -45,6 +46,10 @@ class _Stream:
 _stream = cache(_Stream)
 
 
+def _announcement(pid: int, streams: list[_Stream]) -> Message:
+    return {"program": [pid, os.getpid()], "output": [str(stream.path) for stream in streams]}
+
+
 class Program:
     def __init__(
         self, command: Sequence[str], folder: str, environment: Mapping[str, str], *, apart: bool
@@ -57,6 +62,7 @@ class Program:
     def run(self, *, read_out: bool) -> Finished:
         """Run it as the timed work of this step. With `read_out`, the reply may take long yet."""
         spawn, streams = self._spawn, self._streams
+        orphans.bury()
         descriptors = [stream.emptied() for stream in streams]
         if energy.probe:
             energy.probe.begin()
@@ -65,8 +71,9 @@ class Program:
             started = perf_counter()
             pid = spawn.start(descriptors[0], descriptors[-1])
             if not (brief := spawn.ends_within(_BRIEF_MILLISECONDS)):
-                notify({"program": pid, "output": [str(stream.path) for stream in streams]})
-                spawn.wait()
+                notify(_announcement(pid, streams))
+                while not spawn.wait(_BURYING_MILLISECONDS):
+                    orphans.bury()
             wall = perf_counter() - started
         code, cpu, peak = spawn.reap()
         # Linux passes the starter's size on to the program, so a smaller peak is not known.
@@ -76,8 +83,7 @@ class Program:
             "timing": Timing(wall, cpu, None, floor) if below else Timing(wall, cpu, peak)
         }
         if brief:
-            ending["program"] = pid
-            ending["output"] = [str(stream.path) for stream in streams if stream.used()]
+            ending |= _announcement(pid, [stream for stream in streams if stream.used()])
         notify(ending, at_once=read_out or not brief or bool(energy.probe))
         if energy.probe:
             energy.probe.end(wall)

@@ -1,5 +1,6 @@
 """A child's end of the conversation: one JSON object on each line, in and out."""
 
+import contextlib
 import json
 import os
 import sys
@@ -9,6 +10,7 @@ from io import BufferedReader, BufferedWriter
 from pathlib import Path
 from typing import Any, NoReturn
 
+from benchdesk.process import orphans
 from benchdesk.process.quiet import settle as settle
 
 Message = dict[str, Any]
@@ -59,8 +61,10 @@ def serve(handle: Callable[[Message, Send], Message]) -> NoReturn:
     def loop() -> None:
         for line in requests:
             reply = handle(decode(line), notify)
-            sys.stdout.flush()
+            with contextlib.suppress(OSError, ValueError):  # it may be full, or closed
+                sys.stdout.flush()
             notify(reply)
+        orphans.end()
         os._exit(0)
 
     threading.stack_size(_STACK_BYTES)
@@ -68,4 +72,5 @@ def serve(handle: Callable[[Message, Send], Message]) -> NoReturn:
     thread.start()
     threading.stack_size(0)
     thread.join()
+    orphans.end()
     os._exit(1)

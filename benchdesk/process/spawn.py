@@ -27,8 +27,9 @@ if sys.platform == "win32":
         def ends_within(self, milliseconds: int) -> bool:
             return False
 
-        def wait(self) -> None:
+        def wait(self, milliseconds: int) -> bool:
             self._process.wait()
+            return True
 
         def reap(self) -> Ended:
             return self._process.returncode, None, None
@@ -65,11 +66,12 @@ else:
             self._poll.register(self._handle, select.POLLIN)
             return bool(self._poll.poll(milliseconds))
 
-        def wait(self) -> None:
-            if self._handle is None:
-                self._ended = self._collect()
-            else:
-                self._poll.poll()
+        def wait(self, milliseconds: int) -> bool:
+            """Whether it has ended. Where the wait cannot be limited, it is until then."""
+            if self._handle is not None:
+                return bool(self._poll.poll(milliseconds))
+            self._ended = self._collect()
+            return True
 
         def reap(self) -> Ended:
             """Off the clock."""

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import psutil
 
-from benchdesk.process import system
+from benchdesk.process import orphans, system
 
 _LONGEST_UNSEARCHED_SECONDS = 1.0  # far less than it takes for a number to come round again
 
@@ -21,7 +21,7 @@ class Tree:
         self._seen: set[int] = set()
         self._sampled: set[int] = set()
         self._program: set[int] | None = None
-        self._program_pid = 0
+        self._program_pid = self._starter = 0
         self._newest: tuple[int | None, int | None] = None, None  # at the last two searches
         self._searched = 0.0
 
@@ -59,13 +59,17 @@ class Tree:
 
     def _adopt(self, pid: int, process: psutil.Process, parent: int) -> None:
         orphan = parent not in self._members and pid != self._leader
-        if self._program is not None and (orphan or parent in self._program):
+        if self._program is not None and (
+            orphan
+            or parent in self._program
+            or (parent == self._starter and pid in orphans.adopted_by(parent))
+        ):
             self._program.add(pid)
         self._members[pid], self._parents[pid] = process, parent
 
-    def watch_program(self, pid: int) -> None:
+    def watch_program(self, pid: int, starter: int) -> None:
         """Count `pid`, its descendants, and the orphans that appear from now on, as a program."""
-        self._program, self._program_pid = {pid}, pid
+        self._program, self._program_pid, self._starter = {pid}, pid, starter
         for member, parent in self._parents.items():  # parents come before their children
             if parent in self._program:
                 self._program.add(member)

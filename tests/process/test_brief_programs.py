@@ -45,3 +45,13 @@ def test_a_spike_is_exact_and_a_null_program_is_not_charged_for_its_starter(tmp_
     spike, null = run(tmp_path, [], steps).measurements
     assert spike.peak_bytes == pytest.approx(100 * MIB, rel=0.05)
     assert null.peak_bytes < 5 * MIB if null.peak_bytes else null.base_bytes < len(ballast) / 5
+
+
+def test_a_daemon_is_the_programs_and_disappears_when_it_ends(tmp_path):
+    daemon = "(setsid sleep 60 & echo $! > pid)"
+    stop = "kill $(cat pid); while kill -0 $(cat pid); do sleep 0.02; done"
+    steps = [{"program": ["sh", "-c", each]} for each in (f"{daemon}; {stop}", daemon)]
+    stopped, left = run(tmp_path, [], steps, timeout="20 s").measurements
+    assert (stopped.status, stopped.message) == ("ok", "")
+    assert left.message == "It left 1 process running, now ended."
+    assert wait_until(lambda: is_gone(int((tmp_path / "pid").read_text())))
