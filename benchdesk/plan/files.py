@@ -18,6 +18,7 @@ _CLUTTER = re.compile(
     r"|thumbs\.db|desktop\.ini",
     re.IGNORECASE,
 )
+_NO_TEXT = re.compile("[\ud800-\udfff]")  # how Python holds the bytes that it cannot decode
 
 
 class MissingFileError(BenchdeskError):
@@ -41,6 +42,14 @@ def find(entries: Iterable[str], folder: Path, *, lists: bool = True) -> list[Pa
         if lists and entry.lower().endswith(LIST_SUFFIXES) and not glob.has_magic(entry):
             files = _listed(files[0])
         found += files
+    return _nameable(found)
+
+
+def _nameable(found: list[Path]) -> list[Path]:
+    for file in found:
+        if _NO_TEXT.search(str(file)):
+            shown = _NO_TEXT.sub("?", str(file))
+            raise MissingFileError(f"The name {shown} is not UTF-8.", "Rename it.")
     return found
 
 
@@ -81,7 +90,7 @@ def within(folder: Path) -> list[Path]:
     except OSError as error:
         message = f"{folder} cannot be read: {error.strerror}."
         raise MissingFileError(message, "Check the path.") from error
-    return [file for file in found if not _CLUTTER.fullmatch(file.name)]
+    return _nameable([file for file in found if not _CLUTTER.fullmatch(file.name)])
 
 
 def _missing(entry: str, path: Path) -> MissingFileError:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 FIGURE = "energy_j"
 SYSFS_VARIABLE = "BENCHDESK_SYSFS"  # containers mount the host's /sys in some other place
+_RAPL_FILES = ("energy_uj", "max_energy_range_uj")
 _MOST_WATTS = 1000  # of one RAPL domain
 _POLL_SECONDS = 20.0
 
@@ -71,15 +72,12 @@ def rapl_domains() -> list[Path]:
     return found
 
 
-_RAPL_FILES = ("energy_uj", "max_energy_range_uj")
-
-
 def _number(file: Path) -> int:
     return int(file.read_bytes())
 
 
 class Rapl(Probe):
-    name, scope = "RAPL", "the processor packages and their memory"
+    name, scope = "RAPL", "the processor packages"
     shortest_s = 0.02  # the counters move once in a millisecond
 
     def __init__(self) -> None:
@@ -152,9 +150,7 @@ def describe() -> str:
     found = meter()
     if found is None:
         return ""
-    scope = "the whole platform" if _only_platform() else found.scope
+    domains = {(zone / "name").read_text().strip() for zone in rapl_domains()}
+    scope = "the whole platform" if "psys" in domains else found.scope
+    scope += " and their memory" * ("dram" in domains)
     return f"{found.name}, for {scope}, in steps of {found.shortest_s:g} s or more"
-
-
-def _only_platform() -> bool:
-    return any((zone / "name").read_text().startswith("psys") for zone in rapl_domains())

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
+from typing import IO
 
 from benchdesk.process.energy import Probe, sysfs
 from benchdesk.process.serve import notify, scratch
@@ -99,16 +100,17 @@ class Powermetrics(Probe):
 
 
 def _read_samples(
-    lines: Iterator[str], samples: queue.SimpleQueue[tuple[float, float]], speaking: threading.Event
+    lines: IO[str], samples: queue.SimpleQueue[tuple[float, float]], speaking: threading.Event
 ) -> None:
     seconds = None
-    for line in lines:
-        speaking.set()
-        if opening := _ELAPSED.match(line):
-            seconds = float(opening[1]) / 1000
-        elif seconds is not None and (power := _POWER.match(line)):
-            samples.put((seconds, float(power[1]) * _PREFIXES[power[2]]))
-            seconds = None
+    with lines:
+        for line in lines:
+            speaking.set()
+            if opening := _ELAPSED.match(line):
+                seconds = float(opening[1]) / 1000
+            elif seconds is not None and (power := _POWER.match(line)):
+                samples.put((seconds, float(power[1]) * _PREFIXES[power[2]]))
+                seconds = None
 
 
 class Powertop(Probe):

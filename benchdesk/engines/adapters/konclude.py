@@ -142,17 +142,17 @@ class KoncludeOnce(KoncludeServer):
     def match(self, request: Request, clock: Clock) -> Answer:
         described, told = xml.descriptions(request.argument, request.detail)
         pairs = matching.pairs(described)
-        questions = matches.questions(pairs)
+        probes = matching.probes(pairs)
 
         def read(responses: list[Element]) -> Answer:
-            replies = dict(zip(questions, map(xml.holds, responses), strict=True))
+            replies = dict(zip(probes, map(xml.holds, responses), strict=True))
             return matching.answer(
                 matches.degrees(pairs, lambda asked: map(replies.__getitem__, asked))
             )
 
-        self._changes.append(self._on("Tell", told))
+        self._changes.append(self._on("Tell", told + xml.probing(probes, described)))
         try:
-            return self._reason(self._satisfiable(questions, described), clock, read)
+            return self._reason(self._satisfiable(probes.values()), clock, read)
         finally:
             self._changes.pop()
 

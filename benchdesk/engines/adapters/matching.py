@@ -13,7 +13,7 @@ from time import perf_counter
 
 from benchdesk.answers import matches
 from benchdesk.answers.answer import INCONSISTENT, Answer
-from benchdesk.answers.matches import Pair
+from benchdesk.answers.matches import Pair, Question
 from benchdesk.inputs.descriptions import REQUEST, RESOURCE
 
 STAGED = Answer(note="Not timed: each match reads the file afresh, as its first phase.")
@@ -25,6 +25,12 @@ def pairs(carriers: Collection[str]) -> list[Pair]:
         for prefix in (REQUEST, RESOURCE)
     )
     return [(request, resource) for request in requests for resource in resources]
+
+
+def probes(asked: Iterable[Pair]) -> dict[Question, str]:
+    """For an engine that takes only names: a new class for each question, to be put below it."""
+    questions = matches.questions(asked)
+    return {question: f"urn:benchdesk:probe:{n}" for n, question in enumerate(questions)}
 
 
 class Laps:

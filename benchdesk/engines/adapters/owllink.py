@@ -4,7 +4,7 @@ import contextlib
 import http.client
 import json
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -115,11 +115,13 @@ class OwlLinkAdapter(ServerAdapter):
     def match(self, request: Request, clock: Clock) -> Answer:
         described, told = xml.descriptions(request.argument, request.detail)
         pairs, own, found = matching.pairs(described), self._kb, None
+        probes = matching.probes(pairs)
+        probing = xml.probing(probes, described)
         self._kb = f"{own}:{uuid.uuid4().hex}"
         changes = [each.replace(own, self._kb, 1) for each in self._changes]
 
         def ask(questions: list[Question]) -> list[bool]:
-            return list(map(xml.holds, self._ask(self._satisfiable(questions, described))))
+            return list(map(xml.holds, self._ask(self._satisfiable(probes[q] for q in questions))))
 
         try:
             self._ask([self._on("CreateKB")])
@@ -129,7 +131,8 @@ class OwlLinkAdapter(ServerAdapter):
                 lap()
                 self._ask([self._on("Tell", told)])
                 lap()
-                consistent = xml.holds(self._ask([self._on("IsKBSatisfiable")])[0])
+                start = [self._on("Tell", probing), self._on("IsKBSatisfiable")]
+                consistent = xml.holds(self._ask(start)[1])
                 lap()
                 found = matches.degrees(pairs, ask) if consistent else None
                 lap()
@@ -138,9 +141,8 @@ class OwlLinkAdapter(ServerAdapter):
             self._kb = own
         return matching.answer(found, lap, self._doubt)
 
-    def _satisfiable(self, questions: Sequence[Question], described: dict[str, str]) -> list[str]:
-        classes = (xml.both(described[q.one], described[q.other], q.outside) for q in questions)
-        return [self._on("IsClassSatisfiable", each) for each in classes]
+    def _satisfiable(self, classes: Iterable[str]) -> list[str]:
+        return [self._on("IsClassSatisfiable", xml.entity("Class", iri)) for iri in classes]
 
     def _change(self, request: str, clock: Clock | None) -> None:
         self._ask([request], clock)
@@ -164,8 +166,8 @@ class OwlLinkAdapter(ServerAdapter):
         return yes_or_no(False) if answer is INCONSISTENT else answer
 
     def satisfiable(self, request: Request, clock: Clock) -> Answer:
-        asked = self._on("IsClassSatisfiable", xml.entity("Class", request.argument))
-        return self._reason([asked], clock, lambda found: yes_or_no(xml.holds(found[0])))
+        asked = self._satisfiable([request.argument])
+        return self._reason(asked, clock, lambda found: yes_or_no(xml.holds(found[0])))
 
     def classify(self, request: Request, clock: Clock) -> Answer:
         def read(_: list[Element]) -> Answer:

@@ -1,12 +1,13 @@
 """OWLlink's messages, in its XML binding."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 from xml.sax.saxutils import escape, quoteattr
 
 from benchdesk.answers.answer import Answer
+from benchdesk.answers.matches import Question
 from benchdesk.answers.rows import XSD
 from benchdesk.answers.taxonomy import NOTHING, taxonomy
 from benchdesk.errors import BenchdeskError
@@ -63,9 +64,16 @@ def descriptions(requests: str, resources: str) -> tuple[dict[str, str], str]:
     return described, _logical(roots[0])
 
 
-def both(one: str, other: str, outside: bool) -> str:
-    other = _around("ObjectComplementOf", other) if outside else other
-    return _around("ObjectIntersectionOf", one, other)
+def probing(probes: Mapping[Question, str], described: Mapping[str, str]) -> str:
+    """Axioms, because Konclude may call a class expression satisfiable that is not."""
+
+    def axiom(question: Question) -> str:
+        one, other = described[question.one], described[question.other]
+        other = _around("ObjectComplementOf", other) if question.outside else other
+        both = _around("ObjectIntersectionOf", one, other)
+        return _around("SubClassOf", entity("Class", probes[question]), both)
+
+    return "".join(map(axiom, probes))
 
 
 def requests_in(text: str) -> list[Element]:

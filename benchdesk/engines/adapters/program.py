@@ -17,6 +17,7 @@ from benchdesk.errors import BenchdeskError
 from benchdesk.inputs import result_files
 from benchdesk.process.clock import Clock
 from benchdesk.process.program import MAX_OUTPUT_BYTES
+from benchdesk.process.room import require_room
 from benchdesk.process.serve import scratch
 
 _REREADS = "A program has no load: each other time includes its start and reading the file."
@@ -101,6 +102,7 @@ class ProgramAdapter(Adapter):
         try:
             done = commands.run(command, folder, self.memory, java_options=java, apart=True)
         finally:
+            require_room(scratch())  # or its result may be cut short, and yet look whole
             self._complaints = self._read_complaints(output)
         self._stderr = done.stderr
         return read_text(done.stdout).replace(str(self._input.parent), "")

@@ -54,7 +54,7 @@ class RustdlAdapter(Adapter):
         """Each call reads the file again, so all questions become classes, classified at once."""
         described = descriptions.carried(request.argument) | descriptions.carried(request.detail)
         pairs = matching.pairs(described)
-        probes = {q: f"urn:benchdesk:probe:{n}" for n, q in enumerate(matches.questions(pairs))}
+        probes = matching.probes(pairs)
         added: list[axioms.Term] = [*axioms.parse(request.argument)]
         for question, probe in probes.items():
             one, other = described[question.one], described[question.other]
