@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 from benchdesk import __version__
+from benchdesk.cli import cluster_options, competition_options, evowluator_options, stores_options
 from benchdesk.errors import BenchdeskError, nearest
 from benchdesk.export.formats import FORMATS, PICTURES
 
@@ -56,6 +57,17 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
         )
     for each in (run, time):
         each.add_argument("--out", type=Path, metavar="RUN", help="the run file to create")
+    run.add_argument(
+        "--resume",
+        action="store_true",
+        help="finish the run that was cut short: RUN, that of --out, or the benchmark's last",
+    )
+    run.add_argument(
+        "--cluster",
+        default="",
+        metavar="ADDRESS",
+        help="spread the work over a Dask cluster: its address, or a cluster file",
+    )
     time.add_argument("--load", action="append", default=[], metavar="FILE", help="load this first")
     time.add_argument("--runs", default="5", metavar="N", help="repetitions (5)")
     time.add_argument("--warmup", metavar="N", help="warm-ups (1 for a step, 0 for a program)")
@@ -68,10 +80,14 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     _add_import(command("import", "make a run from results of evOWLuator or corese-benchmark"))
     _add_answers(command("answers", "show where a run's answers differ, and settle it"))
     _add_conformance(command("conformance", "run the W3C's OWL 2 conformance tests"))
+    competition_options.add_commands(command)
+    stores_options.add_command(command)
+    evowluator_options.add_command(command)
     inspect = command("inspect", "show the size, axioms and profiles of ontologies")
     inspect.add_argument("files", nargs="+", type=Path, metavar="FILE")
     inspect.add_argument("--fetch", action="store_true", help="download imports that are missing")
     _add_engine_actions(command("engines", "list, test, install or remove engines"))
+    cluster_options.add_command(command)
     return parser, list(commands.choices)
 
 
@@ -116,7 +132,9 @@ def _add_comparing(
         "--plot",
         default="",
         metavar="NAME",
-        help="steps, before-after, stacked, size-STEP, cactus, versus, memory, cpu, history or all",
+        help="steps, before-after, stacked, size-STEP, cactus, solved-by, versus, memory, "
+        "cpu, history, throughput, mixes, memory-growth, load-cpu, first-row, phases, energy "
+        "or all",
     )
     export.add_argument(
         "--step",

@@ -17,15 +17,21 @@ from benchdesk.plan import writer
 from benchdesk.plan.checks import value_problems
 from benchdesk.plan.settings import SETTINGS
 from benchdesk.results.history import new_run_path
-from benchdesk.results.run import Run, open_run
+from benchdesk.results.run import Run, open_run, read_facts
 from benchdesk.results.runfile import SUFFIX
-from benchdesk.run import again, runner, trust
+from benchdesk.run import again, heading, runner, trust
 from benchdesk.run.job import Job, open_job
+from benchdesk.run.recorder import Progress
 
 
 def main(arguments: Namespace) -> int:
-    job = _job(arguments.file, arguments.engine)
     given = {name: getattr(arguments, name.replace("-", "_")) for name in SETTING_OPTIONS}
+    threshold = arguments.threshold if arguments.fail_on_regression else None
+    if arguments.resume and arguments.file.suffix == SUFFIX:
+        if arguments.out or arguments.engine or any(given.values()):
+            raise BenchdeskError("A run is resumed as it was, and into its own file.")
+        return _resume(None, arguments.file, threshold, arguments.cluster)
+    job = _job(arguments.file, arguments.engine)
     if is_run := given["baseline"].endswith(SUFFIX):
         given["baseline"] = str(Path(given["baseline"]).absolute())
     job = _with(job, {name: value for name, value in given.items() if value})
@@ -38,18 +44,34 @@ def main(arguments: Namespace) -> int:
     if (
         arguments.fail_on_regression
         and not job.engines[1:]
-        and not runner.baseline(job).endswith(SUFFIX)
+        and not heading.baseline(job).endswith(SUFFIX)
     ):
         raise BenchdeskError("--fail-on-regression needs a baseline: a second engine, or a run.")
-    return run_job(
-        job, arguments.out, arguments.threshold if arguments.fail_on_regression else None
-    )
+    if arguments.resume:
+        return _resume(job, arguments.out, threshold, arguments.cluster)
+    return run_job(job, arguments.out, threshold, arguments.cluster)
+
+
+def _resume(job: Job | None, out: Path | None, threshold: float | None, cluster: str) -> int:
+    from benchdesk.run import resuming
+
+    if job and out and resuming.clear_if_blank(out):
+        return run_job(job, out, threshold, cluster)
+    path = out or resuming.latest(job)  # type: ignore[arg-type]
+    if read_facts(path)["state"] == "finished":
+        print(f"{path} is complete, so there is nothing to resume.", file=sys.stderr)
+        return _conclude(path, threshold)
+    job = job or _announced(resuming.job_of(open_run(path)))
+    return _conclude(execute(job, path, cluster, resume=True), threshold)
 
 
 def _job(file: Path, engines: list[str]) -> Job:
     if file.suffix != SUFFIX:
         return open_job(file, engines)
-    job = again.job_from(open_run(file), engines)
+    return _announced(again.job_from(open_run(file), engines))
+
+
+def _announced(job: Job) -> Job:
     for risk in trust.risks(job):  # a run file cannot be read beforehand as a benchmark can
         print(risk, file=sys.stderr)
     return job
@@ -75,24 +97,31 @@ def _without_frozen(job: Job, baseline: Run) -> Job:
     return replace(job, engines=[each for each in job.engines if each.name in changed])
 
 
-def execute(job: Job, out: Path | None) -> Path:
+def execute(job: Job, out: Path | None, cluster: str = "", *, resume: bool = False) -> Path:
     """Run with a progress bar, into `out` or else into the history."""
     path = out or new_run_path(job.benchmark.name)
     with stopping() as stop, _progress(job) as report:
-        runner.run(job, path, stop, report)
+        runner.run(job, path, stop, report, cluster=cluster, resume=resume)
+    if not path.exists():  # it was stopped while it waited
+        raise KeyboardInterrupt
     return path
 
 
-def run_job(job: Job, out: Path | None, threshold: float | None = None) -> int:
+def run_job(job: Job, out: Path | None, threshold: float | None = None, cluster: str = "") -> int:
     """With a `threshold`, a regression is a failure."""
-    path = execute(job, out)
+    return _conclude(execute(job, out, cluster), threshold)
+
+
+def _conclude(path: Path, threshold: float | None) -> int:
     from benchdesk.cli.compare import judge
     from benchdesk.results.comparison import compare
 
     comparison = compare([path])
     show_comparison(comparison)
     print(f"\nSaved as {path}\nTo see its plots: benchdesk {shlex.quote(str(path))}")
-    if comparison.study.run.facts["state"] != "finished":
+    if (facts := comparison.study.run.facts)["state"] != "finished":
+        where = " --cluster ADDRESS" * ("cluster" in facts)
+        print(f"To finish it: benchdesk run {shlex.quote(str(path))} --resume{where}")
         return INTERRUPTED
     return 0 if threshold is None else judge(comparison, threshold)
 
@@ -113,10 +142,17 @@ def stopping() -> Iterator[threading.Event]:
 
 
 @contextmanager
-def _progress(job: Job) -> Iterator[Callable[[runner.Progress], None]]:
+def _progress(job: Job) -> Iterator[Callable[[Progress], None]]:
     if not sys.stderr.isatty():
         print(f"{job.benchmark.name}: {job.size_text}", file=sys.stderr)
-        yield lambda progress: None
+        said = set()
+
+        def tell_of_waiting(progress: Progress) -> None:
+            if progress.text.startswith("Waiting") and progress.text not in said:
+                said.add(progress.text)
+                print(progress.text, file=sys.stderr)
+
+        yield tell_of_waiting
         return
     from rich import progress as bars
     from rich.table import Column

@@ -12,6 +12,7 @@ from benchdesk.plan.fields import Field, Values
 from benchdesk.plan.files import locate
 from benchdesk.plan.kinds import KINDS
 
+_TELLING = ("family", "factory", "reasoner-dat", "package", "project", "command", "url", "host")
 _COMMON = (
     Field("description", "text", "Description", "A note for yourself."),
     Field(
@@ -19,6 +20,14 @@ _COMMON = (
         "text",
         "Family",
         "Engines that share their code, such as two versions, have one vote between them.",
+    ),
+    Field(
+        "profile",
+        "choice",
+        "OWL 2 profile",
+        "What a reasoner is built for. One for EL stays out of a competition's DL tracks.",
+        "auto",
+        ("auto", "dl", "el"),
     ),
     Field(
         "python",
@@ -83,6 +92,7 @@ class Engine:
     folder: Path  # what its paths are relative to
     mode: str = "warm"  # that of the benchmark in which it runs
     planned: frozenset[str] = frozenset(KINDS)  # the kinds of step in that benchmark
+    energy: str = "off"  # as that benchmark has it
 
     def get(self, name: str) -> Any:
         declared = self.kind.fields[name]
@@ -99,7 +109,7 @@ class Engine:
         """What its adapter is given."""
         declared = {name: self.get(name) for name in self.kind.fields}
         setting = {"mode": self.mode, "folder": str(self.folder), "planned": sorted(self.planned)}
-        return setting | declared
+        return setting | {"energy": self.energy} | declared
 
     @cached_property
     def abilities(self) -> Abilities:
@@ -108,8 +118,7 @@ class Engine:
     @property
     def family(self) -> str:
         """What the user says, or else what decides whose code it is."""
-        telling = ("family", "factory", "reasoner-dat", "command", "url", "host")
-        return str(next(filter(None, map(self.values.get, telling)), self.kind.name))
+        return str(next(filter(None, map(self.values.get, _TELLING)), self.kind.name))
 
     def can(self, task: str) -> bool:
         return task == "program" or task in self.abilities.tasks

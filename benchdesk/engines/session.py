@@ -1,7 +1,9 @@
-"""One engine's worker process, on this machine or on an SSH host, as its owner sees it."""
+"""One engine's worker process, on this machine or on another, as its owner sees it."""
 
 import threading
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 from benchdesk.engines.model import Engine
@@ -9,17 +11,28 @@ from benchdesk.engines.protocol import Outcome, Request, Status
 from benchdesk.engines.supervisor import Supervisor
 
 if TYPE_CHECKING:
+    from benchdesk.engines.remote.link import Link
     from benchdesk.engines.remote.proxy import Proxy
+
+Connect = Callable[[threading.Event], "Link"]
 
 
 class Session:
-    def __init__(self, engine: Engine, stop: threading.Event, memory: int | None) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        stop: threading.Event,
+        memory: int | None,
+        connect: Connect | None = None,
+    ) -> None:
+        """`connect` leads to the machine of a cluster on which the engine runs."""
         self.engine = engine
         self._worker: Supervisor | Proxy
-        if engine.get("ssh"):
-            from benchdesk.engines.remote import proxy
+        if connect or engine.get("ssh"):
+            from benchdesk.engines.remote import proxy, ssh
 
-            self._worker = proxy.Proxy(stop, memory)
+            own = partial(ssh.SshLink, engine.get("ssh"), engine.get("remote-python"))
+            self._worker = proxy.Proxy(stop, memory, connect or own)
         else:
             self._worker = Supervisor(stop, memory)
 
@@ -38,7 +51,7 @@ class Session:
 
     @property
     def machine(self) -> dict[str, object] | None:
-        """Its SSH host's name and description, once it has started there."""
+        """Its host's name and description, once it has started there."""
         return None if isinstance(self._worker, Supervisor) else self._worker.machine
 
     def start(self) -> Outcome:

@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from benchdesk.export import summary
+from benchdesk.export import stores, summary
 from benchdesk.export.csv import columns, rows
 from benchdesk.results.comparison import Comparison
 from benchdesk.results.findings import findings
@@ -24,6 +24,7 @@ def render(comparison: Comparison, target: Path) -> str:
         "findings": findings(comparison)._asdict(),
         "methods": methods(comparison),
         "summary": list(summary.records(comparison)),
+        "stores": stores.plain(comparison.study),
         "measurements": [dict(zip(names, row, strict=True)) for row in rows(run, names)],
     }
     return json.dumps(content, ensure_ascii=False) + "\n"

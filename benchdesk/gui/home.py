@@ -9,18 +9,13 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QPushButton, QWidget
 
 from benchdesk.gui import dialogs
+from benchdesk.gui.patterns import patterns
 from benchdesk.gui.table import Table, Text
 from benchdesk.gui.widgets import action, button, column, framed, label, row, set_role
 from benchdesk.paths import bundled
-from benchdesk.plan import reader
 
 EXAMPLE = bundled("benchmarks", "compare-engines.ben")
 _MOST_RECENT = 50
-
-
-def patterns() -> list[tuple[Path, str, str]]:
-    found = [reader.read(file)[0] for file in sorted(bundled("benchmarks").glob("*.ben"))]
-    return [(each.path, each.name, each.get("description")) for each in found if each.path]
 
 
 def recent() -> list[Path]:
@@ -42,31 +37,26 @@ def _card(title: str, text: str, clicked: Callable[[], object]) -> QPushButton:
     for each in labels:
         each.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
     card.setLayout(column(*labels, None, margin=12, spacing=3))
-    card.setMinimumHeight(4 * card.fontMetrics().height() + 30)
+    card.setMinimumHeight(5 * card.fontMetrics().height() + 30)
     return card
 
 
 class HomeScreen(QWidget):
     example_wanted = Signal()
-    tests_wanted = Signal()
-    new_wanted = Signal(object)  # a pattern, or None
+    new_wanted = Signal()
+    pattern_wanted = Signal(object)
     open_wanted = Signal(object)  # a path, or None to ask for one
 
     def __init__(self) -> None:
         super().__init__()
         self.example = button("Run the example", self.example_wanted.emit, "run", primary=True)
-        self.new = button("New benchmark", lambda: self.new_wanted.emit(None), "add")
+        self.new = button("New benchmark", self.new_wanted.emit, "add")
         opener = button("Open…", lambda: self.open_wanted.emit(None), "open")
         cards = QGridLayout()
         cards.setSpacing(10)
-        made = [
-            _card(name, text, partial(self.new_wanted.emit, path))
-            for path, name, text in patterns()
-        ]
-        text = "The W3C's tests of consistency and entailment, with a table of who passes."
-        made.append(_card("OWL 2 conformance", text, self.tests_wanted.emit))
-        for place, card in enumerate(made):
-            cards.addWidget(card, *divmod(place, 3))
+        for place, each in enumerate(patterns()):
+            card = _card(each.title, each.text, partial(self.pattern_wanted.emit, each))
+            cards.addWidget(card, *divmod(place, 4))
         self.list = Table("Your benchmarks")
         self.list.activated.connect(lambda: self.open_wanted.emit(self.list.current))
         self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -91,7 +81,7 @@ class HomeScreen(QWidget):
                 None,
             )
         )
-        content.setMaximumWidth(980)
+        content.setMaximumWidth(1100)
         self.setLayout(row(content, margin=28))
         self.setFocusProxy(self.example)
 

@@ -32,12 +32,14 @@ def clock_text(seconds: float) -> str:
 class Running(QObject):
     started = Signal()
     progressed = Signal()
+    moved = Signal()  # to or from a cluster
     finished = Signal(str)  # what went wrong, if anything
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.benchmark: Benchmark | None = None
         self.out = Path()
+        self.cluster = ""  # where the next run goes, if not to this machine
         self.status: Status | None = None
         self._error: str | None = None
         self._process = QProcess(self)
@@ -48,20 +50,27 @@ class Running(QObject):
     def active(self) -> bool:
         return self._process.state() != QProcess.ProcessState.NotRunning
 
-    def start(self, benchmark: Benchmark, out: Path) -> None:
+    def choose_cluster(self, cluster: str) -> None:
+        self.cluster = cluster
+        self.moved.emit()
+
+    def start(self, benchmark: Benchmark, out: Path, *, resume: bool = False) -> None:
         self.benchmark, self.out, self._error = benchmark, out, None
         self.status = Status(0, 0, "Starting", (), 0, None)
-        self._began = time.monotonic()
-        self._marks = deque([(0, self._began)])
+        self._began, self._stopping = time.monotonic(), False
+        self._marks: deque[tuple[int, float]] = deque()
         program, *arguments = launch.command("benchdesk.run.detached")
         self._process.start(program, arguments)
         order = {"text": benchmark.text, "path": str(benchmark.path), "out": str(out)}
-        self._process.write(encode(order))
+        self._process.write(encode({**order, "cluster": self.cluster, "resume": resume}))
         self.started.emit()
         self.progressed.emit()
 
     def stop(self, *, wait: bool = False) -> None:
-        self._process.closeWriteChannel()
+        if self.active and not self._stopping:
+            self._stopping = True
+            self._process.write(b"\n")
+            self._process.closeWriteChannel()
         if wait and self.active and not self._process.waitForFinished(3000):
             self._process.kill()
             self._process.waitForFinished()
@@ -80,12 +89,14 @@ class Running(QObject):
     def _time_left(self, done: int, total: int) -> float | None:
         """From the pace of the later half, since starting and warming up are slow."""
         now = time.monotonic()
-        if done > self._marks[-1][0]:
+        if not self._marks or not self._marks[-1][0]:  # a resumed run does not begin at nothing
+            self._first, self._marks = done, deque([(done, now)])
+        elif done > self._marks[-1][0]:
             self._marks.append((done, now))
-        while len(self._marks) > 2 and self._marks[1][0] <= done / 2:
+        while len(self._marks) > 2 and self._marks[1][0] <= (self._first + done) / 2:
             self._marks.popleft()
         before, then = self._marks[0]
-        too_early = done < total / 5 and now - self._began < 30
+        too_early = done - self._first < (total - self._first) / 5 and now - self._began < 30
         if too_early or done - before < 3:
             return None
         return (now - then) / (done - before) * (total - done)

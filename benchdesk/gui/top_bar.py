@@ -43,11 +43,15 @@ class TopBar(QFrame):
         engines: EngineList,
         run_or_stop: Callable[[], None],
         manage_engines: Callable[[], None],
+        choose_place: Callable[[], None],
     ) -> None:
         super().__init__()
         self.setObjectName("topBar")
         self._document, self._running, self._engines = document, running, engines
-        self._manage_engines = manage_engines
+        self._manage_engines, self._choose_place = manage_engines, choose_place
+        self.place = button("On a cluster", choose_place)
+        self.place.hide()
+        running.moved.connect(lambda: self.place.setVisible(bool(running.cluster)))
         self.name, self._saved = Elided("title"), label(role="muted")
         self.menu = _TickMenu()
         self.menu.aboutToShow.connect(self._offer_engines)
@@ -74,6 +78,7 @@ class TopBar(QFrame):
                 self._progress,
                 8,
                 self.engines,
+                self.place,
                 self.run,
                 6,
                 margin=8,
@@ -100,6 +105,7 @@ class TopBar(QFrame):
             item.setChecked(name in refs)
         self.menu.addSeparator()
         self.menu.addAction("More engines and versions…", self._manage_engines)
+        self.menu.addAction("Run on a cluster…", self._choose_place)
 
     def _toggle(self, chosen: EngineRef) -> None:
         benchmark = self._document.benchmark

@@ -17,12 +17,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QStackedWidget, QWidget
 
-from benchdesk.gui import dialogs, home, theme
+from benchdesk.gui import dialogs, home, patterns, theme
 from benchdesk.gui.background import Background
 from benchdesk.gui.document import Document
 from benchdesk.gui.engine_list import EngineList
 from benchdesk.gui.filing import Filing
 from benchdesk.gui.launcher import Launcher
+from benchdesk.gui.resuming import Resumer
 from benchdesk.gui.running import Running
 from benchdesk.gui.top_bar import TopBar
 from benchdesk.gui.widgets import Banner, action, column, framed, offer, row, tool
@@ -30,6 +31,7 @@ from benchdesk.plan import editing
 from benchdesk.plan.model import EngineRef
 
 if TYPE_CHECKING:
+    from benchdesk.gui.cluster import ClusterDialog
     from benchdesk.run.console import Entry
 
 _Key = QKeySequence.StandardKey
@@ -43,6 +45,9 @@ class Window(QMainWindow):
         self.banner = Banner()
         self.filing = Filing(self, self.document, self.banner)
         self.launcher = Launcher(self, self.document, self.running, self.banner)
+        self.resumer = Resumer(self, self.launcher, self.running, self.banner)
+        self.resumer.resumed.connect(lambda: self.go_to("results").follow(self.running))
+        self.cluster: ClusterDialog | None = None
         self.engines = EngineList(self, self.launcher.is_free)
         self.top_bar = TopBar(
             self.document,
@@ -50,6 +55,7 @@ class Window(QMainWindow):
             self.engines,
             self.launcher.run_or_stop,
             lambda: self.go_to("engines"),
+            self.choose_place,
         )
         self._stack = QStackedWidget()
         # Each screen is imported and built when it is first shown, so the window appears sooner.
@@ -71,6 +77,7 @@ class Window(QMainWindow):
         for signal in (self.document.changed, self.document.history.cleanChanged):
             signal.connect(self._show_title)
         self.engines.changed.connect(self.document.check)
+        self.running.started.connect(self._started)
         self.running.finished.connect(self._finished)
         self.launcher.blocked.connect(lambda problem: self.go_to("design").view.reveal(problem))
         self.resize(1280, 720)
@@ -83,6 +90,7 @@ class Window(QMainWindow):
         if file:
             self.open(file)
         QTimer.singleShot(100, self, lambda: self._screen("design"))  # while the user looks around
+        QTimer.singleShot(200, self, self.resumer.look_back)
 
     def _rail(self) -> QWidget:
         group = QActionGroup(self)
@@ -108,10 +116,9 @@ class Window(QMainWindow):
             signal.connect(each.setEnabled)
         file = self.menuBar().addMenu("&File")
         file.addAction(action(self, "&New", self.new, _Key.New))
-        patterns = file.addMenu("Start from a &pattern")
-        for path, name, _ in home.patterns():
-            offer(patterns, name, self.new, path)
-        patterns.addAction("OWL 2 conformance tests…", self.choose_tests)
+        starts = file.addMenu("Start from a &pattern")
+        for pattern in patterns.patterns():
+            offer(starts, pattern.title + "…" * (not pattern.file), self.start_from, pattern)
         file.addAction(action(self, "&Open…", self.open, _Key.Open, "open"))
         recent = file.addMenu("Open &recent")
         recent.aboutToShow.connect(lambda: self._offer_recent(recent))
@@ -120,6 +127,7 @@ class Window(QMainWindow):
         file.addAction(action(self, "Save &as…", self.filing.save_as, "Ctrl+Shift+S"))
         file.addSeparator()
         file.addAction(action(self, "Run or s&top", self.launcher.run_or_stop, "Ctrl+R", "run"))
+        file.addAction(action(self, "Run on a &cluster…", self.choose_place))
         file.addAction(action(self, "&Quit", self.close, "Ctrl+Q"))
         self._edit_menu = self.menuBar().addMenu("&Edit")
         self._edit_menu.addActions([self.undo, self.redo])
@@ -169,7 +177,7 @@ class Window(QMainWindow):
         screen = home.HomeScreen()
         screen.example_wanted.connect(self.run_example)
         screen.new_wanted.connect(self.new)
-        screen.tests_wanted.connect(self.choose_tests)
+        screen.pattern_wanted.connect(self.start_from)
         screen.open_wanted.connect(self.open)
         return screen
 
@@ -196,6 +204,7 @@ class Window(QMainWindow):
         from benchdesk.gui.results.screen import ResultsScreen
 
         screen = ResultsScreen()
+        screen.resume_wanted.connect(self.resumer.resume)
         screen.example_wanted.connect(self.run_example)
         return screen
 
@@ -216,11 +225,22 @@ class Window(QMainWindow):
             elif self.filing.open(chosen):
                 self.go_to("design")
 
-    def choose_tests(self) -> None:
-        from benchdesk.gui.conformance import choose_tests
-
-        if benchmark := choose_tests(self):
+    def start_from(self, pattern: patterns.Pattern) -> None:
+        if pattern.file:
+            self.new(pattern.file)
+        elif benchmark := patterns.ask(pattern, self, self.engines):
             self.open(benchmark)
+
+    def choose_place(self) -> None:
+        from benchdesk.gui.cluster import ClusterDialog
+
+        self.cluster = self.cluster or ClusterDialog(self, self.running)
+        self.cluster.show()
+        self.cluster.raise_()
+
+    def _started(self) -> None:
+        if self.running.benchmark and self.running.benchmark.get("competition"):
+            self._screen("results").follow(self.running, lambda: self.go_to("results"))
 
     def run_example(self) -> None:
         if self.launcher.is_free() and self.filing.new(home.EXAMPLE):
@@ -297,6 +317,8 @@ class Window(QMainWindow):
         """End every process and thread that the window has started."""
         self.running.blockSignals(True)
         self.running.stop(wait=True)
+        if self.cluster:
+            self.cluster.shut_down()
         for background in self.findChildren(Background):
             background.close()
         self.document.history.blockSignals(True)  # it signals as it is destroyed

@@ -50,12 +50,24 @@ _SETTINGS = (
     Field("time-budget", "duration", "Time budget", "When repeat-until gives up.", "5 min"),
     Field("timeout", "duration", "Time limit", "The limit for each step, or none.", "60 s"),
     Field(
+        "total-timeout",
+        "duration",
+        "Total limit",
+        "The limit for all the steps from one fresh start to the next. None if left out.",
+    ),
+    Field(
         "on-timeout",
         "choice",
         "After a timeout",
         "Restart the engine and continue, or stop that engine.",
         "continue",
         ("continue", "stop"),
+    ),
+    Field(
+        "competition",
+        "flag",
+        "Score as a competition",
+        "Show a scoreboard, with a track for each label of a step that gives an answer.",
     ),
     Field(
         "reference",
@@ -74,6 +86,15 @@ _SETTINGS = (
         "size",
         "Memory limit",
         "The limit for each engine. Three quarters of the machine's memory if left out.",
+    ),
+    Field(
+        "energy",
+        "choice",
+        "Energy",
+        "Auto reads RAPL where that is allowed. On falls back on powermetrics or powertop, which "
+        "make a run longer. Without a meter, it is not measured.",
+        "auto",
+        ("auto", "on", "off"),
     ),
 )
 SETTINGS = {field.name: field for field in _SETTINGS}

@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 TOTAL = "total"  # the task of the row that sums a sequence
-NAMING_FILES = ("load", "entails", "program")  # tasks whose command changes when a folder moves
+# The tasks whose command changes when a folder moves.
+NAMING_FILES = ("load", "entails", "match", "program")
 ONE_SHOT = ("none", "program")  # kinds of engine whose every step is a process of its own
 
 

@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-import zlib
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +12,7 @@ import psutil
 
 from benchdesk.answers.answer import Body
 from benchdesk.answers.verdicts import Verdict
-from benchdesk.engines.protocol import Status
+from benchdesk.results import vetting
 from benchdesk.results.judging import Key, verdicts
 from benchdesk.results.packs import PACK_SIZE, Pack
 from benchdesk.results.records import ActionRecord, EngineRecord, Event, InputRecord, Measurement
@@ -22,8 +21,6 @@ from benchdesk.results.summary import VERDICTS
 
 if TYPE_CHECKING:  # listing runs needs no NumPy
     from benchdesk.results.columns import Array, Measurements
-
-_FACTS = {"name", "benchdesk", "started", "state", "planned", "machine", "mode", "warmup"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +46,11 @@ class Run:
     def origin(self) -> str:
         """The harness that measured it."""
         return str(self.facts.get("imported", "benchdesk"))
+
+    @property
+    def resumable(self) -> bool:
+        cut_short = self.facts["state"] in ("stopped", "interrupted", "failed")
+        return cut_short and self.origin == "benchdesk"
 
     def verdict(self, measurement: Measurement) -> Verdict:
         key = (measurement.action, measurement.engine, measurement.answer, measurement.doubted)
@@ -102,13 +104,13 @@ class Run:
     def answer(self, digest: str) -> Body | None:
         with reading(self.path) as database:
             row = database.execute("SELECT body FROM answers WHERE digest = ?", [digest]).fetchone()
-            return json.loads(zlib.decompress(row[0])) if row else None
+            return vetting.unpacked(row[0]) if row else None
 
     def sent(self) -> dict[tuple[int, int], str]:
         """By engine and action, the commands that were translated for the engine."""
         with reading(self.path) as database:
             return {
-                (engine, action): text
+                (engine, action): str(text)
                 for engine, action, text in database.execute("SELECT * FROM sent")
             }
 
@@ -120,7 +122,7 @@ class Run:
                 "WHERE engine = ? AND action = ?",
                 [engine, action],
             )
-            return [text for (text,) in rows]
+            return [str(text) for (text,) in rows]
 
 
 def open_run(path: Path, earlier: Run | None = None) -> Run:
@@ -157,20 +159,8 @@ def open_run(path: Path, earlier: Run | None = None) -> Run:
             table("events", Event),
             dict(database.execute("SELECT * FROM places")),
         )
-        _check(run)
+        vetting.check_run(run)
         return run
-
-
-def _check(run: Run) -> None:
-    outcomes = run.measurements.outcomes["status"]
-    for name, listed in (("engine", run.engines), ("action", run.actions), ("outcome", outcomes)):
-        used = run.measurements.data[name]
-        if len(used) and not 0 <= used.min() <= used.max() < len(listed):
-            raise ValueError(f"an {name} is missing")
-    if not (run.engines and run.actions):
-        raise ValueError("it has no engine or no step")
-    for status in set(outcomes):
-        Status(status)
 
 
 def read_facts(path: Path) -> dict[str, Any]:
@@ -185,8 +175,7 @@ def when(facts: dict[str, Any]) -> str:
 def _facts(database: sqlite3.Connection) -> dict[str, Any]:
     rows = database.execute("SELECT name, value FROM facts")
     facts = {name: json.loads(value) for name, value in rows}
-    if missing := sorted(_FACTS - facts.keys()):
-        raise ValueError(f"it has no {', '.join(missing)}")
+    vetting.check_facts(facts)
     if facts["state"] == "running" and not _is_running(*facts["owner"]):
         facts["state"] = "interrupted"
     return facts

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from benchdesk.answers.answer import Body
 from benchdesk.errors import BenchdeskError
+from benchdesk.results.vetting import check_schema
 
 SUFFIX = ".benrun"
 FORMAT = 2
@@ -67,6 +68,7 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
                     f"{path} has format {version}, and this benchdesk reads format {FORMAT}. "
                     "Open it with a newer benchdesk."
                 )
+            check_schema(database, SCHEMA)
             yield database
-    except (sqlite3.Error, ValueError, TypeError, LookupError) as error:
+    except (sqlite3.Error, ValueError, TypeError, LookupError, RecursionError) as error:
         raise BenchdeskError(f"{path} is damaged, or is not a benchdesk run: {error}.") from error

@@ -105,7 +105,9 @@ class Samples:
     @cached_property
     def memory(self) -> tuple[Array, Array]:
         """The highest peak, and the most by which a peak lay above the start of its row."""
-        peaks, bases = self.rows.fold(np.fmax, self._field("peak_bytes")), self._field("base_bytes")
+        own = self._field("peak_bytes")
+        peaks = self.rows.fold(np.fmax, own)
+        bases = np.where(np.isnan(own), np.nan, self._field("base_bytes"))
         added = np.maximum(peaks[: len(bases)] - bases, 0)
         # A total adds at least what any of its steps does, whatever was freed in between.
         added = self.rows.fold(np.fmax, added)
@@ -113,6 +115,12 @@ class Samples:
             added[len(bases) :], peaks[len(bases) :] - bases[self.rows.firsts]
         )
         return np.fmax.reduce(peaks, axis=1), np.fmax.reduce(added, axis=1)
+
+    @cached_property
+    def memory_floor(self) -> Array:
+        """Where no peak is known, a size that the row's programs stayed below."""
+        floors = np.fmax.reduce(self._field("base_bytes"), axis=1)
+        return self.rows.fold(np.fmax, floors)
 
     @cached_property
     def starts(self) -> Array:
@@ -132,10 +140,21 @@ class Samples:
 
     @property
     def machine(self) -> dict[str, Any]:
-        """That of its SSH host, if it ran on one."""
-        return dict(
-            self.run.facts.get("hosts", {}).get(self.engine.name, self.run.facts["machine"])
-        )
+        """Its SSH host's, if it had one. For a cluster, what its machines have in common."""
+        first, *others = self.machines
+        common = {
+            name: value
+            for name, value in first.items()
+            if all(o.get(name) == value for o in others)
+        }
+        return common | ({"host": ", ".join(m["host"] for m in self.machines)} if others else {})
+
+    @property
+    def machines(self) -> list[dict[str, Any]]:
+        facts, used = self.run.facts, set(self.run.places.values())
+        cluster = sorted(facts.get("machines", {}).items())
+        own = facts.get("hosts", {}).get(self.engine.name, facts["machine"])
+        return [{"host": name, **each} for name, each in cluster if name in used] or [own]
 
     @cached_property
     def messages(self) -> dict[int, dict[str, Status]]:

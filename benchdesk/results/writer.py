@@ -15,6 +15,7 @@ from benchdesk.results.records import ActionRecord, EngineRecord, Event, InputRe
 from benchdesk.results.runfile import SCHEMA, UPGRADE, packed
 
 _BEGIN = "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE;"
+_LONG_LOG, _LOG_END = 1 << 20, 16 << 10  # or a flood would be stored in every repetition
 _ADD = f"INSERT INTO measurements VALUES ({','.join('?' * len(Measurement._fields))})"
 # A measurement is known by its rowid, and those have no gaps.
 _RENUMBER = (
@@ -44,6 +45,7 @@ class Appender:
         self.path = path
         self._outcomes: dict[Outcome, int] = {}
         self._unpacked: list[Measurement] = []
+        self._flooding: set[tuple[int, int]] = set()
         self._lock = threading.Lock()
         try:
             address = f"{path.absolute().as_uri()}?mode=rw"
@@ -85,6 +87,10 @@ class Appender:
     ) -> None:
         with self._transaction():
             number = self._database.execute(_ADD, measurement).lastrowid
+            if len(log) > _LONG_LOG:
+                if (measurement.engine, measurement.action) in self._flooding:
+                    log = f"[Only the end is kept of further repetitions]\n{log[-_LOG_END:]}"
+                self._flooding.add((measurement.engine, measurement.action))
             if log:
                 self._insert("logs", [(number, log)], 2)
             if figures:
@@ -184,8 +190,14 @@ class RunWriter(Appender):
             cause = "it exists, and a run is never overwritten" if path.exists() else error.strerror
             raise BenchdeskError(f"{path} cannot be written: {cause}.") from error
         super().__init__(path)
-        with self._transaction():
-            self._database.executescript(f"{_BEGIN} {SCHEMA}")
-            self._insert("engines", engines, len(EngineRecord._fields))
-            self._insert("actions", actions, len(ActionRecord._fields))
-            self._set(facts)
+        try:
+            with self._transaction():
+                self._database.executescript(f"{_BEGIN} {SCHEMA}")
+                self._insert("engines", engines, len(EngineRecord._fields))
+                self._insert("actions", actions, len(ActionRecord._fields))
+                self._set(facts)
+        except BaseException:  # as on a full disk: what is no run must not block the next attempt
+            self._database.close()
+            for ending in ("", "-wal", "-shm"):
+                Path(f"{path}{ending}").unlink(missing_ok=True)
+            raise

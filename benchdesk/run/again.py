@@ -39,14 +39,17 @@ def job_from(run: Run, chosen: Sequence[str] = (), changes: Mapping[str, str] | 
     job = make_job(edited, unread)
     problems = [f"{each.message} {each.fix}" for each in job.errors]
     if (
-        problems := list(_changed_files(run, old, folder))
+        problems := list(changed_files(run, old, folder))
         or problems
-        or list(_changed_steps(run, job))
+        or list(changed_steps(run, job))
     ):
-        more = [f"… and {len(problems) - _MOST_NAMED:,} more."] * (len(problems) > _MOST_NAMED)
-        lines = [f"{run.path} cannot be run again as it was.", *problems[:_MOST_NAMED], *more]
-        raise BenchdeskError("\n".join(lines))
+        raise refusal(f"{run.path} cannot be run again as it was.", problems)
     return job
+
+
+def refusal(opening: str, problems: list[str]) -> BenchdeskError:
+    more = [f"… and {len(problems) - _MOST_NAMED:,} more."] * (len(problems) > _MOST_NAMED)
+    return BenchdeskError("\n".join([opening, *problems[:_MOST_NAMED], *more]))
 
 
 def _ref(benchmark: Benchmark, name: str, record: EngineRecord | None, current: bool) -> EngineRef:
@@ -68,7 +71,7 @@ def _same(engine: Engine, record: EngineRecord) -> bool:
     return ours == (record.name, record.kind, json.loads(record.options))
 
 
-def _changed_files(run: Run, old: Path, new: Path) -> Iterator[str]:
+def changed_files(run: Run, old: Path, new: Path) -> Iterator[str]:
     for each in run.inputs:
         path = Path(each.path)
         if new != old and not path.exists():
@@ -81,7 +84,7 @@ def _changed_files(run: Run, old: Path, new: Path) -> Iterator[str]:
             yield f"{each.path} cannot be read: {error.strerror}."
 
 
-def _changed_steps(run: Run, job: Job) -> Iterator[str]:
+def changed_steps(run: Run, job: Job) -> Iterator[str]:
     then, now = (
         {
             (a.step, a.task, a.query, a.input): "" if a.task in NAMING_FILES else a.command

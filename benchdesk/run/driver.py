@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from benchdesk.engines.model import Engine
 from benchdesk.engines.protocol import Outcome, Request, Status
-from benchdesk.engines.session import Session
+from benchdesk.engines.session import Connect, Session
 
 Done = tuple[Request, float]  # a request that succeeded, with its time limit
 _OK = Outcome(Status.OK)
@@ -22,10 +22,12 @@ class Driver:
         stop: threading.Event,
         memory: int | None,
         untimed: Callable[[str, float], None] = lambda what, seconds: None,
+        connect: Connect | None = None,
     ) -> None:
         """`untimed` hears of starts and replays, and of how long they took."""
-        self.session = Session(engine, stop, memory)
+        self.session = Session(engine, stop, memory, connect)
         self.launches = 0
+        self.refusal = ""  # why its last start failed
         self.abandoned = False  # a server was left with work that nothing can stop
         self.done: list[Done] = []
         self._in_step = False  # whether the engine's state is that of `done`
@@ -42,6 +44,7 @@ class Driver:
         self.launches += 1
         self._in_step = False
         outcome = self.session.start()
+        self.refusal = outcome.message if outcome.status != Status.OK else ""
         self._untimed("start", time.monotonic() - began)
         return outcome
 

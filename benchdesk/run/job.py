@@ -15,6 +15,7 @@ from benchdesk.plan import checks, expand, reader
 from benchdesk.plan.editing import at
 from benchdesk.plan.kinds import KINDS
 from benchdesk.plan.model import Benchmark, EngineRef, Problem, Remedy, StepPath, walk
+from benchdesk.plan.settings import SETTINGS
 from benchdesk.units import counted
 
 MAX_MEASUREMENTS = 10_000_000
@@ -89,19 +90,22 @@ def _timed_kinds(benchmark: Benchmark) -> set[str]:
     return {kind for kind in kinds if kind in KINDS and KINDS[kind].timed}
 
 
-def _mode(benchmark: Benchmark) -> str:
+def _setting(benchmark: Benchmark, name: str) -> str:
     try:
-        return str(benchmark.get("mode"))
+        return str(benchmark.get(name))
     except ValueError:  # reported by the checks
-        return "warm"
+        return str(SETTINGS[name].default)
 
 
 def _engines(benchmark: Benchmark, chosen: Sequence[str]) -> tuple[list[Engine], list[Problem]]:
     defined = {ref.name: ref for ref in benchmark.engines}
     refs = [defined.get(name, EngineRef(name)) for name in chosen] or benchmark.engines
+    energy = _setting(benchmark, "energy")
     if not refs:
         if _timed_kinds(benchmark) == {"program"}:
-            return [Engine("program", ENGINE_KINDS["none"], {}, benchmark.folder)], []
+            return [
+                Engine("program", ENGINE_KINDS["none"], {}, benchmark.folder, energy=energy)
+            ], []
         line = benchmark.line("engines")
         remedy = _engine_remedy(EngineRef(""), "hermit")
         return [], [
@@ -126,7 +130,8 @@ def _engines(benchmark: Benchmark, chosen: Sequence[str]) -> tuple[list[Engine],
             fix = f"Remove one, or name it: {{name: again, preset: {engine.name}}}."
             problems.append(Problem(ref.line, f"The engine {ref.name} is listed twice.", fix))
         planned = frozenset(_timed_kinds(benchmark))
-        engine = engines[engine.name] = replace(engine, mode=_mode(benchmark), planned=planned)
+        mode = _setting(benchmark, "mode")
+        engine = engines[engine.name] = replace(engine, mode=mode, planned=planned, energy=energy)
         problems += [
             Problem(ref.line or benchmark.line("engines"), f"Engine {ref.name}: {message}", fix)
             for message, fix in engine.kind.problems(engine)

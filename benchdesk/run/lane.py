@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from benchdesk.engines.protocol import Outcome, Request, Status
 from benchdesk.plan.expand import Action, Sequence
@@ -10,8 +11,13 @@ from benchdesk.plan.kinds import KINDS
 from benchdesk.plan.model import Benchmark
 from benchdesk.results.records import ONE_SHOT
 from benchdesk.run.driver import Driver
+from benchdesk.run.rules import Rules
 
 Requests = list[Request | Outcome]
+
+
+def _as_it_was(outcome: Outcome, _: Action) -> Outcome:
+    return outcome
 
 
 class Lane:
@@ -21,18 +27,35 @@ class Lane:
         self._warmups = 0 if self._cold else benchmark.get("warmup")
         self._stops = benchmark.get("on-timeout") == "stop"
         self._one_shot = driver.session.engine.kind.name in ONE_SHOT
+        self._rules = Rules(benchmark, driver.session.engine)
         self.retired = ""  # why the engine does no more
         self._passes: Counter[tuple[int, int]] = Counter()  # by launch and sequence
         self._failing: set[int] = set()
 
     def turn(
-        self, sequence: Sequence, requests: Requests, warmup: bool, begin: Callable[[Action], None]
+        self,
+        sequence: Sequence,
+        requests: Requests,
+        warmup: bool,
+        begin: Callable[[Action], None],
+        recorded: list[Outcome],
     ) -> Iterator[tuple[Action, Outcome]]:
-        """Take the engine through a sequence from a fresh start."""
-        self.driver.rewind()
+        """Take the engine through a sequence from a fresh start.
+
+        Its first steps may be `recorded` already. Those that succeeded are replayed, untimed.
+        """
+        requests = self._rules.begin(sequence, requests)
+        self.driver.rewind(
+            (request, action.timeout)
+            for action, request, outcome in zip(sequence, requests, recorded, strict=False)
+            if outcome.status == Status.OK and isinstance(request, Request)
+        )
         blocked = lacking = ""
-        for action, request in zip(sequence, requests, strict=True):
-            if isinstance(request, Outcome) and request.status == Status.UNSUPPORTED:
+        for place, (action, request) in enumerate(zip(sequence, requests, strict=True)):
+            if place < len(recorded):
+                outcome = recorded[place]
+                self._rules.within_total(action, partial(_as_it_was, outcome))
+            elif isinstance(request, Outcome) and request.status == Status.UNSUPPORTED:
                 outcome = request
             elif self.retired or blocked:
                 outcome = Outcome(Status.SKIPPED, self.retired or blocked)
@@ -49,12 +72,19 @@ class Lane:
                     blocked = f"Skipped after {failure}."
                 elif action.task in ("classify", "realise", "optimise"):
                     lacking = f"Measured without {failure}."
-            yield action, outcome
+            if place >= len(recorded):
+                yield action, outcome
         self._passes[self.driver.launches, sequence[0].index] += 1
         if self._cold:
             self.driver.session.close()
         elif self.driver.session.alive:
             self.driver.session.settle()
+
+    def recall(self, sequence: Sequence, recorded: list[Outcome]) -> None:
+        """Draw the consequences of what was recorded before the run was cut short."""
+        for action, outcome in zip(sequence, recorded, strict=False):
+            if outcome.status not in (Status.SKIPPED, Status.UNSUPPORTED):
+                self._note(action, outcome)
 
     def relaunch(self) -> None:
         """Have the next turn meet a new process."""
@@ -67,7 +97,7 @@ class Lane:
             self.driver.rewind()
             if self.driver.start().status == Status.OK:
                 self._passes[self.driver.launches, sequence[0].index] += 1
-                self._rehearse(sequence, requests)
+                self._rehearse(sequence, self._rules.begin(sequence, requests))
             if self.driver.session.alive:
                 self.driver.session.settle()
 
@@ -86,12 +116,15 @@ class Lane:
             self._passes[key] += 1
             if self.retired:
                 return Outcome(Status.SKIPPED, self.retired)
-        outcome = self._attempt(action, request)
+        outcome = self._rules.within_total(action, lambda step: self._attempt(step, request))
+        self._note(action, outcome)
+        return outcome
+
+    def _note(self, action: Action, outcome: Outcome) -> None:
         if outcome.status != Status.OK:
             self._failing.add(action.index)
         if outcome.status == Status.TIMEOUT and self._stops:
             self.retired = f"This engine was stopped after the timeout in step {action.step}."
-        return outcome
 
     def _attempt(self, action: Action, request: Request, *, recorded: bool = True) -> Outcome:
         # A worker sends an answer's content once, which must not be for an unrecorded step.

@@ -31,16 +31,21 @@ class Launches:
         self._planned = [len(range(first, repetitions, count)) for first in range(count)]
         self.repetitions = repetitions  # those planned so far
         self.ending = ""  # of "repeat until": precision, budget or nothing
+        self._begun, self._spent = 0, 0.0
+
+    def resume(self, repetitions: int, seconds: float) -> None:
+        """The run had begun so many, in so much time. Every launch among them is finished."""
+        self._begun, self._spent = repetitions, seconds
 
     def __iter__(self) -> Iterator[int]:
-        began = self._clock()
+        began = self._clock() - self._spent
         yield from self._planned
         count, next_look = len(self._planned), 0.0
         while self._precision:
             # The budget is kept by not beginning a launch that would overrun it.
             spent = self._clock() - began
             over = spent + spent / count > self._budget or self.repetitions >= self._most
-            if over or count >= next_look:
+            if self.repetitions >= self._begun and (over or count >= next_look):
                 next_look = max(count * _GROWTH, _LEAST_TO_STOP)
                 self.ending = self._verdict(count) or "budget" * over
                 if self.ending:

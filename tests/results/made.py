@@ -15,7 +15,7 @@ from benchdesk.results.run import Run, open_run
 from benchdesk.results.study import Study
 from benchdesk.results.writer import RunWriter
 from benchdesk.run.launches import Launches
-from benchdesk.run.runner import schedule
+from benchdesk.run.schedule import schedule
 
 FACTS = {
     "name": "Made up",

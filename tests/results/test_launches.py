@@ -10,7 +10,7 @@ from benchdesk.cli.main import main
 from benchdesk.engines import catalogue
 from benchdesk.plan.model import EngineRef
 from benchdesk.results.run import open_run
-from benchdesk.run.runner import schedule
+from benchdesk.run.schedule import schedule
 from tests.stand_in import python
 from tests.support import SEEDLING, benchmark, run, write
 

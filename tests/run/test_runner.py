@@ -15,6 +15,7 @@ from benchdesk.errors import BenchdeskError
 from benchdesk.results.run import open_run
 from benchdesk.run import runner
 from benchdesk.run.job import open_job
+from benchdesk.run.schedule import schedule
 from tests.stand_in import START, python
 from tests.support import (
     BENCHDESK,
@@ -34,7 +35,7 @@ MIB = 1 << 20
 
 @given(st.integers(0, 2), st.integers(1, 3), st.integers(1, 3), st.integers(1, 4))
 def test_engines_alternate_and_each_takes_each_place_as_often(warmups, laps, sequences, engines):
-    turns = list(runner.schedule(warmups, laps * engines, sequences, engines))
+    turns = list(schedule(warmups, laps * engines, sequences, engines))
     assert len(set(turns)) == (warmups + laps * engines) * sequences * engines
     for start in range(0, len(turns), engines):
         assert len({turn[:3] for turn in turns[start : start + engines]}) == 1

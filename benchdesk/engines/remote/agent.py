@@ -35,6 +35,7 @@ class Agent:
         self._wire = Wire(*claim_streams(), silence, self._requests.put, self._end)
         self._supervisor: Supervisor | None = None
         self._installer: subprocess.Popen[str] | None = None
+        self._claim: object = None
 
     def serve(self) -> None:
         threading.Thread(target=self._watch, daemon=True).start()
@@ -67,6 +68,14 @@ class Agent:
             return {"error": str(error)}
         except OSError as error:
             return {"error": f"{error.filename or 'A file'}: {error.strerror}."}
+
+    def claim(self) -> Message:
+        """Keep other runs off this machine for as long as this agent lives."""
+        from benchdesk.process import exclusive, machine
+
+        if self._claim is None and (claim := exclusive.Claim()).take():
+            self._claim = claim
+        return {"claimed": self._claim is not None, "machine": machine.describe()}
 
     def find(self, digest: str, suffix: str) -> Message:
         return {"file": str(self._store.find(digest, suffix) or "")}

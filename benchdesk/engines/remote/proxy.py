@@ -14,8 +14,10 @@ from benchdesk.process.serve import Message
 
 
 class Proxy:
-    def __init__(self, stop: threading.Event, memory: int | None) -> None:
-        self._stop, self._memory = stop, memory
+    def __init__(
+        self, stop: threading.Event, memory: int | None, connect: Callable[[threading.Event], Link]
+    ) -> None:
+        self._stop, self._memory, self._connect = stop, memory, connect
         self._link: Link | None = None
         self._usage, self._log = (0, 0.0), ""
         self.version = self.address = ""
@@ -29,7 +31,7 @@ class Proxy:
         self.close()
 
         def talk() -> Message:
-            link = self._link = Link(engine.get("ssh"), engine.get("remote-python"), self._stop)
+            link = self._link = self._connect(self._stop)
             self._files = Files(link)
             request = {"adapter": engine.kind.adapter, "options": self._files.options(engine)}
             reply = link.call({"do": "start", "memory": self._memory, **request})

@@ -9,7 +9,7 @@ from importlib import metadata
 
 from benchdesk.engines.model import Engine
 from benchdesk.engines.protocol import Status
-from benchdesk.engines.remote.link import Link
+from benchdesk.engines.remote.ssh import SshLink
 from benchdesk.engines.session import Session
 from benchdesk.errors import BenchdeskError
 from benchdesk.paths import PACKAGE
@@ -25,7 +25,7 @@ def set_up(
     if not (host := engine.get("ssh")):
         raise BenchdeskError(f"{engine.name} has no SSH host. Fill in its field ssh.")
     progress(f"Connecting to {host}")
-    link = Link(host, engine.get("remote-python"), stop)
+    link = SshLink(host, engine.get("remote-python"), stop)
     try:
         link.call({"do": "install", "requirements": requirements(engine)}, progress)
     finally:

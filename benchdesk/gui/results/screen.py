@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from benchdesk.gui.results.details import Details
     from benchdesk.gui.results.plot_view import PlotView
     from benchdesk.gui.results.reading import Reading
+    from benchdesk.gui.results.scoreboard import ScoreboardView
     from benchdesk.run.job import Job
 
 _LIVE_MS = 1000
@@ -36,6 +37,7 @@ _PRECISION = "5%"
 
 class ResultsScreen(QWidget):
     example_wanted = Signal()
+    resume_wanted = Signal(object)  # a run's path
 
     def __init__(self) -> None:
         super().__init__()
@@ -53,9 +55,19 @@ class ResultsScreen(QWidget):
         for name, declared in FORMATS.items():
             offer(exports, f"{declared.title}…", self._export, name)
         self._passes = button("Pass table", self._show_passes)
+        self.resume = button("Resume", self._resume, "run", primary=True)
+        self.resume.setToolTip("Measure what this run still lacks")
+        self._scores_wanted = True  # if the run is a competition
+        self._switch = button("", self._switch_view)
         self._again_button = button("Run again", self._again)
         self._buttons = framed(
-            row(self._passes, self._again_button, button("Export", exports, "export"))
+            row(
+                self.resume,
+                self._switch,
+                self._passes,
+                self._again_button,
+                button("Export", exports, "export"),
+            )
         )
         self._lay_out()
         self.setFocusProxy(self.runs)
@@ -84,6 +96,7 @@ class ResultsScreen(QWidget):
             row(titles, self._buttons, grow=titles), words, self._body, spacing=6, grow=self._body
         )
         page.addStretch()
+        self._page = page
         self._pages = QStackedWidget()
         self._pages.addWidget(
             widgets.empty_state(
@@ -109,6 +122,31 @@ class ResultsScreen(QWidget):
         details = Details(self)
         details.changed.connect(self._load)
         return details
+
+    @cached_property
+    def scoreboard(self) -> "ScoreboardView":
+        from benchdesk.gui.results.scoreboard import ScoreboardView
+
+        view = ScoreboardView()
+        view.cell_chosen.connect(self._show_details)
+        self._page.insertWidget(self._page.indexOf(self._body), view, 1)
+        return view
+
+    def _switch_view(self) -> None:
+        self._scores_wanted = not self._scores_wanted
+        self._show_view()
+
+    def _show_view(self) -> None:
+        """The scoreboard, or else the plot and the tables."""
+        board = self.reading.board if self.reading else None
+        scores = board is not None and self._scores_wanted
+        if board:
+            self.scoreboard.display(board)
+        if "scoreboard" in vars(self):
+            self.scoreboard.setVisible(scores)
+        self._body.setVisible(self.reading is not None and not scores)
+        self._switch.setVisible(board is not None)
+        self._switch.setText("Plots and steps" if scores else "Scoreboard")
 
     @property
     def plot_view(self) -> "PlotView | None":
@@ -151,7 +189,8 @@ class ResultsScreen(QWidget):
         def read() -> "Reading":
             from benchdesk.gui.results import reading
 
-            for slow in ("plot_view", "details"):  # or the event loop would wait for them
+            # Or the event loop would wait for them.
+            for slow in ("plot_view", "details", "scoreboard"):
                 import_module(f"benchdesk.gui.results.{slow}")
             if study is not None and not fresh:
                 return reading.read(study, baseline)
@@ -167,8 +206,9 @@ class ResultsScreen(QWidget):
         self._pages.setCurrentIndex(1)
         self._name.setText(self.runs.paths[0].name)
         self._protocol.clear()
-        for each in (self.verdict, self.cautions, self._body, self._buttons):
+        for each in (self.verdict, self.cautions, self._buttons):
             each.hide()
+        self._show_view()
         say(self.headline, message, "error")
 
     def _show(self, reading: "Reading") -> None:
@@ -177,7 +217,7 @@ class ResultsScreen(QWidget):
             self.status.clear()
         self.reading, live = reading, run.facts["state"] == "running"
         self._pages.setCurrentIndex(1)
-        self._body.show()
+        self._show_view()
         self._buttons.show()
         self._passes.setVisible(reading.conformance)
         self._name.setText(run.name)
@@ -211,6 +251,7 @@ class ResultsScreen(QWidget):
 
     def _offer_runs(self, reading: "Reading", live: bool) -> None:
         self._again_button.setEnabled(not live and reading.run.origin == "benchdesk")
+        self.resume.setVisible(reading.run.resumable)
         self._again.clear()
         offer(self._again, "As it was", self._run_again, [], {})
         precise = f"Until the ratios are known within {_PRECISION}"
@@ -225,6 +266,10 @@ class ResultsScreen(QWidget):
                 {"baseline": str(reading.run.path)},
             )
 
+    def _resume(self) -> None:
+        assert self.reading is not None
+        self.resume_wanted.emit(self.reading.run.path)
+
     def _run_again(self, engines: list[str], settings: dict[str, str]) -> None:
         assert self.reading is not None
         run, window = self.reading.run, self.window()
@@ -237,15 +282,16 @@ class ResultsScreen(QWidget):
         def start(job: "Job", window: Any = window) -> None:
             if window.launcher.may_run(job, foreign=True):
                 window.running.start(job.benchmark, new_run_path(job.benchmark.name))
-                self._follow(window.running)
+                self.follow(window.running)
 
         self._starter.start(prepare, start, self._complain)
 
-    def _follow(self, running: Any) -> None:
+    def follow(self, running: Any, before: Callable[[], object] = lambda: None) -> None:
         """Open the run that has just been started, once it has measured something."""
         if running.active and not (running.status and running.status.done):
-            QTimer.singleShot(_LIVE_MS // 4, self, lambda: self._follow(running))
+            QTimer.singleShot(_LIVE_MS // 4, self, lambda: self.follow(running, before))
         elif running.out.exists():
+            before()
             self.open(running.out)
 
     def _show_details(self, cell: Cell) -> None:

@@ -1,0 +1,62 @@
+"""Offering to finish a run that was cut short, and doing so."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from benchdesk.gui import dialogs
+from benchdesk.gui.background import Background
+from benchdesk.gui.launcher import Launcher
+from benchdesk.gui.running import Running
+from benchdesk.gui.widgets import Banner
+from benchdesk.results.history import past_runs
+
+if TYPE_CHECKING:
+    from benchdesk.run.job import Job
+
+
+class Resumer(QObject):
+    resumed = Signal()
+
+    def __init__(
+        self, window: QWidget, launcher: Launcher, running: Running, banner: Banner
+    ) -> None:
+        super().__init__(window)
+        self._launcher, self._running, self._banner = launcher, running, banner
+        self._looker, self._starter = Background(self), Background(self)
+
+    def look_back(self) -> None:
+        """Offer the last run, once, if it was interrupted."""
+
+        def look() -> tuple[Path, str] | None:
+            for path in past_runs()[:1]:
+                from benchdesk.results.run import read_facts
+
+                if (facts := read_facts(path))["state"] == "interrupted":
+                    return path, facts["name"]
+            return None
+
+        self._looker.start(look, lambda found: self._offer(*found) if found else None)
+
+    def _offer(self, path: Path, name: str) -> None:
+        if self._banner.isHidden() and dialogs.settings().value("offered") != str(path):
+            dialogs.settings().setValue("offered", str(path))
+            text = f"The run {name} was interrupted. What it had measured is kept."
+            self._banner.announce(text, {"Resume it": lambda: self.resume(path)})
+
+    def resume(self, path: Path) -> None:
+        def prepare() -> "Job":
+            from benchdesk.results.run import open_run
+            from benchdesk.run.resuming import job_of
+
+            return job_of(open_run(path))
+
+        def start(job: "Job") -> None:
+            if self._launcher.may_run(job, foreign=True):
+                self._banner.hide()
+                self._running.start(job.benchmark, path, resume=True)
+                self.resumed.emit()
+
+        self._starter.start(prepare, start, self._banner.announce)

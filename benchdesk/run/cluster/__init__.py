@@ -1,0 +1,1 @@
+"""Runs that are spread over the machines of a Dask cluster."""
