@@ -10,6 +10,7 @@ from PySide6.QtCore import QLockFile
 
 from benchdesk.errors import BenchdeskError
 from benchdesk.paths import home, write_text
+from benchdesk.shapes import fits
 
 
 class Draft(NamedTuple):
@@ -38,8 +39,10 @@ class Recovery:
         files = sorted(home("recovery").glob("[!.]*.json"), key=lambda file: -file.stat().st_mtime)
         for file in files:
             lock = _lock(file)
-            with contextlib.suppress(OSError, ValueError, TypeError):
+            with contextlib.suppress(OSError, ValueError, TypeError, RecursionError):
                 draft = Draft(**json.loads(file.read_bytes()))
+                if not fits(list(draft), (str, str, str | None)):
+                    continue
                 if (of is None or Path(draft.path).resolve() == of.resolve()) and lock.tryLock(0):
                     self.close()
                     self._file, self._lock = file, lock

@@ -134,7 +134,7 @@ def readable(term: Term, name: Callable[[str], str], depth: int = 0) -> str:
     if constructor in _BETWEEN and not many:
         text = f" {_BETWEEN[constructor]} ".join(parts)
     elif constructor in _PATTERNS:
-        text = _PATTERNS[constructor].format(*parts, "").strip()
+        text = _PATTERNS[constructor].format(*parts, "", "", "").strip()
     else:
         text = f"{constructor.removesuffix('Property')}: {', '.join(parts)}"
     return f"({text})" if depth > 1 else text

@@ -4,6 +4,7 @@ Every scalar stays text, so that `no` is not false and `1.10` is not 1.1. The tr
 parser events because the library's own composer has no limit on nesting or on aliases.
 """
 
+import re
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -58,6 +59,8 @@ def parse(text: str) -> Node | None:
             raise _too_deep(line + 1) from error
         content = (text.splitlines()[line : line + 1] or [""])[0]
         message = f"This is not valid YAML: {error.problem}."
+        if odd := re.search(r"(?m)^(?:[ -]*[\w-]+:|[ -]*)\xa0", text):  # as from a web page
+            line, content = text.count("\n", 0, odd.start()), "\xa0"
         raise YamlError(line + 1, message, _advice(content)) from error
     except (yaml.YAMLError, UnicodeEncodeError) as error:
         odd = yaml.reader.Reader.NON_PRINTABLE.search(text)
@@ -72,6 +75,10 @@ def _too_deep(line: int) -> YamlError:
 
 
 def _advice(line: str) -> str:
+    if line == "\xa0":
+        return "Type an ordinary space in place of the no-break space."
+    if line.startswith("```"):
+        return "Remove the lines of ```."
     if "\t" in line:
         return "Indent with spaces, not tabs."
     if "\\" in line:

@@ -191,6 +191,8 @@ class _Patcher:
                 yield from self._changed(key, value, entries[name])
             elif name == "steps":
                 yield from self._changed(key, value, Items(()))
+            elif not (value.text or value.items) and (node is self._root or name == "label"):
+                continue  # it was left empty, perhaps with a comment, and says nothing
             elif self._text[self._line_start(key.start) : key.start].strip():  # beside the dash
                 yield key.start, next(k.start for k, _ in node.pairs() if k is not key), ""
             else:

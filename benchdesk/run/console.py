@@ -13,9 +13,15 @@ from benchdesk.plan.fields import canonical_name
 from benchdesk.plan.kinds import KINDS
 from benchdesk.plan.model import Benchmark, Step
 from benchdesk.run.workbench import Trial, Workbench
+from benchdesk.shapes import by_name, fits, number
 
 FORMAT = 1
 MAX_ENTRIES = 500
+_TRIAL = dict.fromkeys(("engine", "what", "status", "answer", "answer_text", "message", "log"), str)
+_HISTORY = {
+    "steps": [(lambda kind: kind in KINDS, by_name(lambda v: fits(v, str) or fits(v, [str])))],
+    "entries": [{"steps": [int], "trials": [{**_TRIAL, "times": [number]}]}],
+}
 
 
 @dataclass(frozen=True)
@@ -74,6 +80,8 @@ def load_history() -> list[Entry]:
         content = json.loads(file.read_bytes())
         if content["format"] != FORMAT:
             raise ValueError(f"it has format {content['format']}")
+        if not fits(content, _HISTORY):
+            raise ValueError("it is not what benchdesk wrote")
         steps = [Step(kind, _frozen(values)) for kind, values in content["steps"]]
         return [
             Entry(
@@ -83,7 +91,7 @@ def load_history() -> list[Entry]:
             )
             for each in content["entries"]
         ]
-    except (OSError, ValueError, LookupError, TypeError) as error:
+    except (OSError, ValueError, LookupError, TypeError, RecursionError) as error:
         raise BenchdeskError(
             f"The history in {file} cannot be read, and is left as it is: {error}"
         ) from error
@@ -99,12 +107,12 @@ def save_history(entries: list[Entry]) -> None:
     """Without the content of answers, which may be large."""
     steps: dict[str, int] = {}
 
-    def number(step: Step) -> int:
+    def place(step: Step) -> int:
         return steps.setdefault(json.dumps([step.kind, step.values]), len(steps))
 
     kept = [
         {
-            "steps": [number(step) for step in (*entry.before, entry.step)],
+            "steps": [place(step) for step in (*entry.before, entry.step)],
             "trials": [asdict(replace(trial, body=None)) for trial in entry.trials],
         }
         for entry in entries[-MAX_ENTRIES:]

@@ -8,6 +8,7 @@ from typing import Any
 from benchdesk.answers.answer import digest, size
 from benchdesk.engines.protocol import Status
 from benchdesk.errors import BenchdeskError
+from benchdesk.plan.files import natural_key
 from benchdesk.results.imported.building import Imported, Row, by_name, number
 
 Record = tuple[str, Mapping[str, Any]]  # its place, and its fields by their names in lower case
@@ -49,7 +50,8 @@ def from_csv(source: Path, rows: list[Row]) -> Imported:
             header = [cell.lower() for cell in row[1]]
         elif not row[1][0].startswith("#"):
             fields: dict[str, Any] = by_name(header, row)
-            repeated = [v for k, v in fields.items() if re.fullmatch(r"rep\d+ms", k) and v]
+            numbered = sorted((k for k in fields if re.fullmatch(r"rep\d+ms", k)), key=natural_key)
+            repeated = [fields[key] for key in numbered if fields[key]]
             records.append((row[0], fields | {"repetitionsms": repeated}))
     return _read(source, list(_per_file(records)) if "triplestorename" in header else records)
 

@@ -26,7 +26,9 @@ def import_results(source: Path, out: Path | None = None, task: str = "") -> Pat
 def _read(source: Path, text: str, task: str) -> Imported:
     if text.lstrip().startswith(("{", "[")):
         try:
-            return corese.from_json(source, json.loads(text))
+            report = json.loads(text)
+            json.dumps(report, ensure_ascii=False).encode()  # JSON can hold half a character
+            return corese.from_json(source, report)
         except (ValueError, RecursionError) as error:
             raise BenchdeskError(f"{source} is not valid JSON: {error}.") from error
     rows = list(csv_rows(source, text))
