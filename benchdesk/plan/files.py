@@ -3,6 +3,7 @@
 import glob
 import os
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -69,6 +70,10 @@ def _find_one(entry: str, folder: Path) -> list[Path]:
             names = glob.glob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207
             files = [file for name in names if (file := folder / name).is_file()]
         else:
+            # macOS writes é as two characters, and takes either spelling for the other.
+            for other in (unicodedata.normalize(form, entry) for form in ("NFC", "NFD")):
+                if locate(other, folder).exists() and other != entry:
+                    return _find_one(other, folder)
             raise _missing(entry, path)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from benchdesk.run.evowluator import SAMPLE
+from tests.support import write
 
 HOTELS = SAMPLE / "functional" / "hotels.owl"
 SEASIDE = SAMPLE / "requests" / "hotels" / "functional" / "seaside.owl"
@@ -15,6 +16,9 @@ AT_THE_SEASIDE = {
 }
 MATCHMAKER = Path(__file__).parents[1] / "engines" / "wrappers" / "evowluator_matchmaker.py"
 WORDS = ["$task", "$input", "$output", "$request"]
+RANGE = 262_143_328_850
+ZONES = {"intel-rapl:0": "package-0", "intel-rapl:0:0": "core", "intel-rapl:0:1": "dram"}
+ZONES |= {"intel-rapl:1": "package-1", "intel-rapl:2": "psys", "intel-rapl-mmio:0": "package-0"}
 
 
 def ontology(*axioms):
@@ -56,3 +60,13 @@ def executable(file, code):
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(f"#!{sys.executable} -S\n{code}")
     file.chmod(0o755)
+
+
+def powercap(folder, zones=ZONES, top=RANGE):
+    root = folder / "class" / "powercap"
+    for zone, name in zones.items():
+        write(
+            root / zone,
+            {"name": f"{name}\n", "energy_uj": str(top - 5), "max_energy_range_uj": str(top)},
+        )
+    return root

@@ -139,10 +139,13 @@ def hierarchy(response: Element) -> Answer:
         members = names(synset, "Class")
         for name in members:
             above[name] = {NOTHING} if NOTHING in members else set(members)
-    for parent, children in response.iter(f"{{{LINK}}}ClassSubClassesPair"):
-        parents = names(parent, "Class")
-        for name in names(children, "Class"):
-            above[name].update(parents)
+    try:
+        for parent, children in response.iter(f"{{{LINK}}}ClassSubClassesPair"):
+            parents = names(parent, "Class")
+            for name in names(children, "Class"):
+                above[name].update(parents)
+    except (ValueError, KeyError) as error:
+        raise BenchdeskError("The server's hierarchy is not as OWLlink has it.") from error
     return taxonomy(above)
 
 
