@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 from benchdesk.engines.kinds import registry
 from benchdesk.engines.model import Abilities, EngineKind
 
-pytest_plugins = ["tests.engines.installed", "tests.sshd"]
+pytest_plugins = ["tests.engines.installed", "tests.sshd", "tests.cluster"]
 
 os.environ["QT_QPA_PLATFORM"] = os.environ.get("BENCHDESK_TEST_PLATFORM", "offscreen")
 settings.register_profile(

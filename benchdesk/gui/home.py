@@ -19,8 +19,9 @@ _MOST_RECENT = 50
 
 
 def recent() -> list[Path]:
-    stored = dialogs.settings().value("recent", [], list)
-    return [Path(name) for name in stored] if isinstance(stored, list) else []
+    stored = dialogs.settings().value("recent")  # asked for a list, PySide crashes on damaged ones
+    names = stored if isinstance(stored, list) else [stored]
+    return [Path(name) for name in names if isinstance(name, str)]
 
 
 def remember(path: Path, *, forget: bool = False) -> None:

@@ -65,7 +65,10 @@ def _term(term: Any) -> str:
 
 
 def graph(body: bytes) -> Answer:
-    return rows.graph(_triples(body.decode()))
+    try:
+        return rows.graph(_triples(body.decode()))
+    except (ValueError, OverflowError) as error:
+        raise _broken(body) from error
 
 
 def _triples(text: str) -> Iterator[list[str]]:
