@@ -23,6 +23,7 @@ from benchdesk.process.tree import Tree
 POLL_SECONDS = 0.05
 PROGRAM_POLL_SECONDS = 0.01  # so that the sum of a program's processes misses no spike of 20 ms
 _PAUSE_SECONDS = 120.0
+_POLLS_WHILE_YOUNG = 200
 _POLLS_PER_TREE_WALK = 20  # finding descendants lists every process of the machine
 
 
@@ -155,7 +156,9 @@ class Child:
                 self._tree.glance()
             self._look(program)
             now, polls = time.monotonic(), polls + 1
-            due = now + pause
+            # The kernel keeps the peak of a lone process, so looking often would only disturb it.
+            lone = polls > _POLLS_WHILE_YOUNG and self._tree.program_processes < 2
+            due = now + (POLL_SECONDS if lone else pause)
         raise StoppedError
 
     def _look(self, program: ProgramUse | None) -> None:

@@ -75,6 +75,10 @@ class Tree:
                 self._program.add(member)
         self._seen.discard(pid)  # its number may have been another's when we last looked
 
+    @property
+    def program_processes(self) -> int:
+        return len(self._program or ())
+
     def end_program(self) -> int:
         """End what the program left running, and return how many processes that was."""
         if self._nothing_after(self._program_pid):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from benchdesk.results import devices, intervals, phases
+from benchdesk.results import devices, footprint, intervals, phases
 from benchdesk.results.comparison import Comparison
 from benchdesk.results.run import Run
 from benchdesk.results.samples import Samples
@@ -36,15 +36,27 @@ def _setting(run: Run, own: list[Samples]) -> str:
         return f"The results of {engines} were measured by {run.origin} and imported."
     places: dict[str, list[str]] = {}
     for column in own:
-        place = devices.device_of(column.engine) or _machine(column.machine)
+        place = devices.device_of(column.engine) or _machines(column.machines)
         places.setdefault(place, []).append(engine_title(column.engine))
     measured = "; and ".join(f"{_joined(names)} on {place}" for place, names in places.items())
     return f"On {run.when[:10]}, with benchdesk {run.facts['benchdesk']}, we measured {measured}."
 
 
-def _machine(machine: dict[str, Any]) -> str:
+def _machines(machines: list[dict[str, Any]]) -> str:
+    if not machines[1:]:
+        return f"a machine with {_equipment(machines[0])}"
+    alike: dict[str, list[str]] = {}
+    for machine in machines:
+        alike.setdefault(_equipment(machine), []).append(machine["host"])
+    each = (
+        f"{_joined(hosts)}, {'each ' * bool(hosts[1:])}with {it}" for it, hosts in alike.items()
+    )
+    return f"{len(machines):,} machines: {'; '.join(each)}"
+
+
+def _equipment(machine: dict[str, Any]) -> str:
     return (
-        f"a machine with {counted(machine['cores'], 'logical core')} ({machine['processor']}) and "
+        f"{counted(machine['cores'], 'logical core')} ({machine['processor']}) and "
         f"{format_bytes(machine['memory_bytes'])} of memory, running {machine['system']} and "
         f"Python {machine['python']}"
     )
@@ -67,6 +79,11 @@ def _protocol(run: Run, own: list[Samples]) -> Iterator[str]:
         yield f"The server of {_joined(outside)} was started beforehand and never restarted."
     if facts["state"] != "finished":
         yield "The run was not completed, so some steps have fewer measurements."
+    if resumed := facts.get("resumed"):
+        times = "once" if len(resumed) == 1 else f"{len(resumed):,} times"
+        yield f"The run was cut short and resumed {times}, with the engines started anew."
+    if facts.get("cluster"):
+        yield "It ran on a cluster, with all measurements of one input on the same machine."
     if own[1:]:
         yield "The engines took turns, in rotating order."
     if precision := facts.get("repeat-until"):
@@ -78,6 +95,7 @@ def _protocol(run: Run, own: list[Samples]) -> Iterator[str]:
     if total := facts.get("total-timeout"):
         yield f"Each input had {total:g} s in all, which was the only limit on loading it."
     yield "Starting engines, converting inputs and checking answers were not timed."
+    yield from footprint.described(own)
 
 
 def _statistics(comparison: Comparison) -> Iterator[str]:
