@@ -94,7 +94,7 @@ def _results(file: Path, start: str) -> tuple[Answer, bool]:
             return yes_or_no(bool(result)), False
         names = [variable.value for variable in result.variables]
         return rows.table(names, ([term_of(term) for term in row] for row in result)), False
-    if re.match(r'"?\w+"?(\s*[,;\t]\s*"?\w+"?)*[ \t]*(\r|\n|$)', start):
+    if re.match(r'"?\w+"?(\s*[,;\t]\s*"?\w+"?)*[,; \t]*(\r|\n|$)', start):
         return _text_table(read_text(file, MAX_BYTES).lstrip()), True
     from benchdesk.inputs import rdf, snapshot
 
@@ -116,7 +116,14 @@ def _results(file: Path, start: str) -> tuple[Answer, bool]:
 def _text_table(text: str) -> Answer:
     separator = re.search(r"[,;\t]|$", text.splitlines()[0])
     assert separator is not None
-    names, *lines = csv.reader(io.StringIO(text, newline=""), delimiter=separator[0] or ",")
+    spaced = separator.string.startswith(" ", separator.end())  # if the header is, so are the rows
+    names, *lines = csv.reader(
+        io.StringIO(text, newline=""), delimiter=separator[0] or ",", skipinitialspace=spaced
+    )
+    if names[1:]:
+        lines = [line if line[1:] or "".join(line).strip() else [] for line in lines]
+    while not names[-1].strip() and not any(any(line[len(names) - 1 :]) for line in lines):
+        names, lines = names[:-1], [line[: len(names) - 1] for line in lines]
     for number, line in enumerate(lines, 2):
         if line and len(line) != len(names):
             raise ValueError(f"row {number} has {len(line)} values, not {len(names)}")

@@ -7,7 +7,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchdesk.answers.answer import Answer
 from benchdesk.export import ranking
 from benchdesk.export.formats import export
 from benchdesk.results import judging
@@ -72,7 +71,7 @@ def test_a_lead_on_unchecked_answers_is_no_win(tmp_path):
         "lone leads Track, on unchecked or disputed answers."
     ]
     assert exported(run)[1][8:] == ["1", "0", "0", "0", "true"]
-    judging.note(run.path, {judging.fact_name("ruling", 3, True): ["you", "true"]}, [Answer()])
+    judging.note(run.path, {judging.fact_name("ruling", 3, True): judging.Known("you", "true")})
     assert text.leaders(board_of(open_run(run.path))) == ["lone wins Track."]
 
 
@@ -185,7 +184,7 @@ def test_the_ranks_are_those_of_ore_2015(corpus, tmp_path, title):
         outcomes[name] = [[(None, ""), each]] * solved + [(1, "false")] * wrong
         outcomes[name] += ["timeout"] * timeout + ["error"] * error
     right = {
-        judging.fact_name("expected", 2 * n + 1, True): ["the organisers", "true"]
+        judging.fact_name("expected", 2 * n + 1, True): judging.Known("the organisers", "true")
         for n in range(int(row[-1]))
     }
     rows = exported(contest(tmp_path, outcomes, **right))[1:]
