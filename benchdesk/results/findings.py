@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from benchdesk.results import cautions, scoreboard_text, summary, wording
+from benchdesk.results import cautions, footprint, scoreboard_text, summary, wording
 from benchdesk.results.comparison import Comparison
 from benchdesk.results.differences import differences
 from benchdesk.results.scoreboard import Scoreboard, is_competition
@@ -33,5 +33,5 @@ def findings(comparison: Comparison) -> Findings:
         summary.headline(study.run, study),
         differences(comparison),
         cautions.cautions(comparison),
-        [*basis, *messages],
+        [*basis, *messages, *footprint.notes(study)],
     )
