@@ -146,6 +146,8 @@ class Cell:
     @property
     def memory_text(self) -> str:
         peak, added = self.memory
+        if peak is None and (floor := known(self.column.memory_floor[self.row])):
+            return f"< {format_bytes(floor)}"
         return format_bytes(peak) + (f" (+{format_bytes(added)})" if added is not None else "")
 
     @property

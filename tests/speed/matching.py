@@ -23,7 +23,7 @@ def market(resources, chance):
         forms = (
             name,
             f"ObjectSomeValuesFrom({role} {name})",
-            f"ObjectAllValuesFrom({role} {name})",
+            f"ObjectMinCardinality(2 {role})",
         )
         return chance.choice(forms)
 
@@ -37,7 +37,11 @@ def matching(folder):
     files = {f"{size}.ofn": market(size, random.Random(size)) for size in sizes}
     write(folder, files | {"r.ofn": ontology("ClassAssertion(ObjectSomeValuesFrom(:p0 :C1) :r)")})
     steps = [each for name in files for each in ("reset", {"load": name}, {"match": "r.ofn"})]
-    found = [c for c in cells(run(folder, ENGINES, steps, warmup=1)) if c.action.task == "match"]
+    found = [
+        c
+        for c in cells(run(folder, ENGINES, steps, warmup=1, timeout=20))
+        if c.action.task == "match"
+    ]
     assert {cell.verdict for cell in found} == {"correct"}, [(c.status, c.messages) for c in found]
     for small, large in zip(found, found[len(ENGINES) :], strict=False):
         what = f"{large.engine.name} matches 1,000 resources"
