@@ -4,7 +4,6 @@ Engines read the copy, so they all get the same bytes, and none of them meets a 
 encoding, an external entity, or junk that it would take for an empty ontology.
 """
 
-import gzip
 import hashlib
 import io
 import os
@@ -80,10 +79,10 @@ def stamp(path: Path) -> tuple[int, int]:
 
 
 def _check_packing(path: Path) -> None:
-    """Unpack it into nothing first, so that a small gzip file fills neither disk nor memory."""
+    """Unpack it into nothing first, so that a small packed file fills neither disk nor memory."""
     try:
         with syntax.open_plain(path) as stream:
-            while isinstance(stream, gzip.GzipFile) and stream.read(_BLOCK):
+            while not isinstance(stream, io.BufferedReader) and stream.read(_BLOCK):
                 packed = os.lseek(stream.fileno(), 0, os.SEEK_CUR)
                 if stream.tell() > min(MAX_BYTES, max(packed * MAX_EXPANSION, 16 * _BLOCK)):
                     raise BenchdeskError(

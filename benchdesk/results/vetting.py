@@ -4,6 +4,7 @@ Each check raises a `ValueError`, which `runfile.reading` turns into a message.
 """
 
 import json
+import math
 import sqlite3
 import zlib
 from collections.abc import Mapping, Sequence
@@ -22,7 +23,7 @@ MAX_EXPANSION = 500  # our own packing manages 230 on nothing but zeros
 MAX_CELLS = 10_000_000  # steps × engines × repetitions, measured or not
 LEAST_SECONDS = 1e-12
 _BLOCK = 16 << 20
-_MACHINE = {"cores": int | None, "memory_bytes": optional(number)}
+_MACHINE = {"host": str | None, "cores": int | None, "memory_bytes": optional(number)}
 _KNOWN = optional((str, str, int | None, bool))
 _REQUIRED: dict[str, Shape] = {
     **dict.fromkeys(("name", "benchdesk", "started", "state", "mode"), str),
@@ -30,20 +31,33 @@ _REQUIRED: dict[str, Shape] = {
     "warmup": number,
     "machine": _MACHINE,
 }
+
+
+def _is_owner(value: Any) -> bool:
+    known = fits(value, (int, number)) or fits(value, (int, number, number))
+    return known and 0 <= value[0] < 1 << 31
+
+
 # By a fact's name, up to the first slash.
 _SHAPES: dict[str, Shape] = {
     **_REQUIRED,
     **dict.fromkeys(("benchmark", "folder", "baseline", "reference", "imported", "caution"), str),
     **dict.fromkeys(("seconds", "other_load", "repetitions", "memory_limit_bytes"), number),
     "repeat-until": optional(number),
-    "owner": lambda value: fits(value, (int, number)) and 0 <= value[0] < 1 << 31,
+    "owner": _is_owner,
     "outside": [str],
     "hosts": by_name(_MACHINE),
-    "imports": str,
+    "footprints": by_name(by_name(number)),
+    "machines": by_name(_MACHINE),
+    **dict.fromkeys(("imports", "hashed", "cluster", "revision"), str),
+    "total-timeout": lambda value: value == math.inf or fits(value, optional(number)),
+    "resumed": [str],
+    "programs": by_name(str),
+    "engine-files": by_name(by_name(str)),
     "ruling": _KNOWN,
     "expected": _KNOWN,
 }
-_DESCRIBED = {"system": str, "processor": str, "python": str}
+_DESCRIBED = {"system": str, "processor": str, "python": str, "cores": int, "memory_bytes": number}
 
 
 def check_schema(database: sqlite3.Connection, schema: str) -> None:
@@ -79,6 +93,7 @@ def check_facts(facts: Mapping[str, Any]) -> None:
         if not fits(value, _SHAPES.get(str.partition(name, "/")[0], object)):
             raise ValueError(f"its fact '{name[:40]}' is not what it should be")
     machines = [facts["machine"], *facts.get("hosts", {}).values()]
+    machines += facts.get("machines", {}).values()
     if "imported" not in facts and not fits(machines, [_DESCRIBED]):
         raise ValueError("it does not describe its machine")
     if facts.get("until") == "budget" and not facts.get("repeat-until"):
@@ -97,6 +112,8 @@ def check_run(run: "Run") -> None:
     for engine in run.engines:
         if not isinstance(json.loads(engine.options), dict):
             raise ValueError(f"the settings of {engine.name} are not what they should be")
+    if not fits(list(run.places.values()), [str]):
+        raise ValueError("some machine is not what it should be")
     _check_measurements(run)
 
 
@@ -161,6 +178,8 @@ def check_body(body: Any) -> Body:
 def _is_whole(body: Body) -> bool:
     if body["kind"] == "table":
         return fits(body, {"columns": [str], "rows": [[str]], "misordered": str | None})
+    if body["kind"] == "text":
+        return fits(body, {"text": str})
     if body["kind"] != "taxonomy":
         return True
     return (
