@@ -72,6 +72,7 @@ def _parser() -> tuple[argparse.ArgumentParser, list[str]]:
     time.add_argument("--runs", default="5", metavar="N", help="repetitions (5)")
     time.add_argument("--warmup", metavar="N", help="warm-ups (1 for a step, 0 for a program)")
     time.add_argument("--timeout", default="60 s", metavar="TIME", help="limit for each (60 s)")
+    time.add_argument("--pin", metavar="CORES", help="run only on these cores, such as 2 or 0-3")
     time.add_argument("--cold", action="store_true", help="a new process for every repetition")
     time.add_argument("words", nargs="+", help=argparse.SUPPRESS)
 

@@ -11,6 +11,7 @@ from benchdesk.inputs.conjunctive import Entities
 from benchdesk.plan.fields import Field, Values
 from benchdesk.plan.files import locate
 from benchdesk.plan.kinds import KINDS
+from benchdesk.plan.pinning import PIN
 
 _TELLING = ("family", "factory", "reasoner-dat", "package", "project", "command", "url", "host")
 _COMMON = (
@@ -29,6 +30,7 @@ _COMMON = (
         "auto",
         ("auto", "dl", "el"),
     ),
+    PIN,
     Field(
         "python",
         "path",

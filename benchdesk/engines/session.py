@@ -27,6 +27,8 @@ class Session:
     ) -> None:
         """`connect` leads to the machine of a cluster on which the engine runs."""
         self.engine = engine
+        self.footprint: dict[str, float] = {}  # the bytes that it held when it had just started
+        self._hurried = False
         self._worker: Supervisor | Proxy
         if connect or engine.get("ssh"):
             from benchdesk.engines.remote import proxy, ssh
@@ -60,15 +62,22 @@ class Session:
         else:
             outcome = self._worker.start(self.engine)
         if outcome.status == Status.OK:
+            self.footprint = outcome.answer.figures
             return outcome
         self.close()
         return replace(outcome, message=f"{self.engine.name} did not start. {outcome.message}")
 
     def reset(self) -> Outcome:
-        return self._worker.housekeeping("reset")
+        return self._worker.housekeeping("clear" if self._hurried else "reset")
 
     def settle(self) -> Outcome:
-        return self._worker.housekeeping("settle")
+        return Outcome(Status.OK) if self._hurried else self._worker.housekeeping("settle")
+
+    def hurry(self, hurried: bool) -> None:
+        """While it warms up, nothing waits for its background work. That is made up for after."""
+        was, self._hurried = self._hurried, hurried
+        if was and not hurried and self.alive:
+            self.settle()
 
     def perform(self, request: Request, timeout: float, *, body: bool = False) -> Outcome:
         """Have the engine do one thing. Without `body`, an answer's content comes only once."""

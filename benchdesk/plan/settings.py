@@ -3,6 +3,7 @@
 import re
 
 from benchdesk.plan.fields import Field, Values
+from benchdesk.plan.pinning import PIN
 
 
 def parse_share(text: str) -> float:
@@ -53,7 +54,8 @@ _SETTINGS = (
         "total-timeout",
         "duration",
         "Total limit",
-        "The limit for all the steps from one fresh start to the next. None if left out.",
+        "The limit for all the steps from one fresh start to the next. Loads then have no other, "
+        "unless they name one.",
     ),
     Field(
         "on-timeout",
@@ -96,5 +98,6 @@ _SETTINGS = (
         "auto",
         ("auto", "on", "off"),
     ),
+    PIN,
 )
 SETTINGS = {field.name: field for field in _SETTINGS}

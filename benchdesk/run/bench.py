@@ -73,6 +73,8 @@ class Bench:
             for lane in self._lanes if launch else ():  # together, so that launches can be paired
                 lane.relaunch()
             for turn in turns(self._job, sequences, repetitions, launch, done):
+                for lane in self._lanes:
+                    lane.driver.session.hurry(turn.warmup)
                 if not (launch and turn.warmup):
                     self._take(turn, past)
                 elif not (past and past.repetitions > done):  # else a lane warms up if it must

@@ -64,6 +64,7 @@ def make_job(
     if unread and benchmark.node is None:
         return Job(benchmark, [], [], list(unread))
     engines, problems = _engines(benchmark, chosen)
+    engines = [_pinned(engine, benchmark) for engine in engines]
     holding = bool(engines) and all(engine.abilities.holds_data for engine in engines)
     expansion = checks.check(benchmark, holding=holding)
     if not problems:
@@ -95,6 +96,12 @@ def _setting(benchmark: Benchmark, name: str) -> str:
         return str(benchmark.get(name))
     except ValueError:  # reported by the checks
         return str(SETTINGS[name].default)
+
+
+def _pinned(engine: Engine, benchmark: Benchmark) -> Engine:
+    """As one of its own values, the setting goes wherever the engine goes, and into the run."""
+    pin = engine.values.get("pin") or benchmark.settings.get("pin")
+    return replace(engine, values={**engine.values, "pin": pin}) if pin else engine
 
 
 def _engines(benchmark: Benchmark, chosen: Sequence[str]) -> tuple[list[Engine], list[Problem]]:

@@ -75,6 +75,8 @@ class Recorder:
                 self.writer.set_version(number, session.version)
             if engine.name not in self._facts.get(fingerprint.FACT, {}):
                 self.enter(fingerprint.FACT, engine.name, fingerprint.of(engine))
+            if session.footprint and engine.name not in self._facts.get("footprints", {}):
+                self.enter("footprints", engine.name, session.footprint)
             if engine.get("ssh") and session.machine:
                 self.enter("hosts", engine.name, session.machine)
             return self.versions.get(number, "")

@@ -137,7 +137,7 @@ def simulated(
     packs, outcomes, rounds = [], {}, inputs * len(names)
 
     def read():
-        return Run(Path(), FACTS, engines(names), rows, Measurements(packs, []), [], [])
+        return Run(Path(), FACTS, engines(names), rows, Measurements(packs, []), [], [], {})
 
     benchmark = Benchmark({key.replace("_", "-"): str(value) for key, value in settings.items()})
     for launch, repetitions in enumerate(Launches(benchmark, read, 10**6, lambda: sum(clock))):

@@ -145,9 +145,11 @@ def test_no_engine_outlives_a_killed_run(tmp_path, cluster):
 
 def test_only_the_holder_of_the_file_gets_in(tmp_path, cluster, monkeypatch):
     assert os.stat(cluster.file).st_mode & 0o077 == 0  # noqa: PTH116
-    listening = psutil.Process(cluster.scheduler.pid).net_connections()
-    assert {each.laddr.ip for each in listening} == {"127.0.0.1"}
-    assert "No machine has joined" in command("cluster", "list", cluster.file).stdout
+    cluster.join("a")
+    for process in cluster.processes:
+        listening = psutil.Process(process.pid).net_connections()
+        assert {each.laddr.ip for each in listening} == {"127.0.0.1"}
+    assert command("cluster", "list", cluster.file).stdout.startswith("a, ")
     ours, made = ticket.read(cluster.file), ticket.dask().Security.temporary()
     forged = ticket.Ticket(ours.address, made.tls_client_cert, made.tls_client_key)
     ticket.write(tmp_path / "forged", forged)

@@ -1,6 +1,7 @@
 """Start a cluster's scheduler, or one of its workers. Both speak TLS only."""
 
 import asyncio
+import ipaddress
 import logging
 import os
 import threading
@@ -45,10 +46,18 @@ def start(file: Path, host: str, port: int, stop: threading.Event, say: Say) -> 
         say(f"The cluster is at {new.address}, and {file} is the key to it.")
 
     def scheduler() -> Any:
-        where = {"host": host, "port": port, "protocol": "tls"}
+        where = {"host": _interface(host), "port": port, "protocol": "tls"}
         return distributed.Scheduler(**where, security=old.security(), **_NO_DASHBOARD)
 
     _serve(scheduler, listening, stop, f"A cluster cannot be started on {host}")
+
+
+def _interface(host: str) -> str:
+    """At home, a machine's own name often means loopback, where nobody else could reach it."""
+    try:
+        return str(ipaddress.ip_address(host))
+    except ValueError:
+        return LOOPBACK if host.lower() == "localhost" else "0.0.0.0"
 
 
 def join(file: Path, name: str, stop: threading.Event, say: Say) -> None:
