@@ -12,7 +12,7 @@ from benchdesk.export import bug_report
 from benchdesk.process.child import StoppedError
 from benchdesk.results.run import Run, open_run
 from benchdesk.run import expected, explain
-from benchdesk.run.disputes import Difference, Question, open_questions
+from benchdesk.run.disputes import Difference, Question, open_questions, read_labels
 
 _SHOWN = 10
 
@@ -60,8 +60,11 @@ def _differences(question: Question) -> Iterator[Difference]:
 
 
 def _list(questions: list[Question], listed: list[tuple[Question, Difference]]) -> None:
-    for question in questions:
-        question.read_labels(threading.Event())
+    read_labels(questions, threading.Event())
+    numbered: dict[Question, list[tuple[int, Difference]]] = {each: [] for each in questions}
+    for number, (question, each) in enumerate(listed, 1):
+        numbered[question].append((number, each))
+    for question, own in numbered.items():
         print(f"Step {question.action.step}, {question.action.what} {question.action.input}")
         for side in question.sides.values():
             print(
@@ -74,7 +77,6 @@ def _list(questions: list[Question], listed: list[tuple[Question, Difference]]) 
             print(f"  {question.hash_note}")
         for name in question.unsteady:
             print(f"  The answer of {name} changed between repetitions.")
-        own = [(n, each) for n, (asked, each) in enumerate(listed, 1) if asked is question]
         for number, each in own[:_SHOWN]:
             text = each.statement.text(question.name)
             print(f"  {number:>3}. {text}   (by {each.has.title}; not by {each.lacks.title})")

@@ -21,6 +21,7 @@ from benchdesk.results.study import Study
 from benchdesk.results.summary import Cell, protocol
 
 _MOST_MEASUREMENTS = 100_000  # that are held for download
+_MOST_BASELINES = 16  # each takes a ratio for every cell
 _MOST_PLOTS = 24
 _MOST_INPUTS = 50  # that have plots of their own
 
@@ -36,7 +37,8 @@ def render(comparison: Comparison, target: Path) -> str:
     study = comparison.study
     choices = {
         title: comparison if baseline is comparison.baseline else Comparison(study, baseline)
-        for title, baseline in comparison.choices.items()
+        for place, (title, baseline) in enumerate(comparison.choices.items())
+        if place < _MOST_BASELINES or baseline is comparison.baseline
     }
     cells = [[Cell(column, row) for column in study.columns] for row in study.shown.tolist()]
     data = {

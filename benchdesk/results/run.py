@@ -181,9 +181,12 @@ def _facts(database: sqlite3.Connection) -> dict[str, Any]:
     return facts
 
 
-def _is_running(pid: int, created: float) -> bool:
+def _is_running(pid: int, created: float, since_boot: float = -1) -> bool:
+    """When the clock is set, a process's time of creation moves with that of the boot."""
     try:
         process = psutil.Process(pid)
-        return abs(process.create_time() - created) < 2 and process.status() != "zombie"
+        began = process.create_time()
+        same = abs(began - created) < 2 or abs(began - psutil.boot_time() - since_boot) < 0.02
+        return same and process.status() != "zombie"
     except psutil.Error:
         return False

@@ -2,7 +2,10 @@
 
 import contextlib
 import threading
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import groupby, takewhile
 from pathlib import Path
 
 from benchdesk.answers.answer import Answer
@@ -38,18 +41,20 @@ class Difference:
     lacks: Side
 
 
+_sent = lru_cache(1)(Run.sent)
+
+
 class Question:
     """One step, among the reasoners or among the stores."""
 
     def __init__(self, run: Run, action: int, infers: bool) -> None:
         self.run, self.action, self.infers = run, run.actions[action], infers
         self._labels: dict[str, str] = {}
-        sent = (text for (_, number), text in run.sent().items() if number == action)
-        self.asked = next(sent, self.action.command.partition(" ")[2])
+        sent = (_sent(run).get((engine.id, action)) for engine in run.engines)
+        self.asked = next(filter(None, sent), self.action.command.partition(" ")[2])
         self.sides: dict[str, Side] = {}
-        for each in run.measurements:
-            engine = run.engines[each.engine]
-            if each.action == action and each.answer and bool(engine.infers) == infers:
+        for engine in (each for each in run.engines if bool(each.infers) == infers):
+            for each in (each for each in run.measurements.of(engine.id, action) if each.answer):
                 side = self._side(each.answer, each.answer_count)
                 side.engines += [engine.name] * (engine.name not in side.engines)
         self.known = judging.known(run.facts, action, infers)
@@ -100,8 +105,9 @@ class Question:
 
     @property
     def loaded(self) -> list[ActionRecord]:
-        earlier = self.run.actions[: self.action.id + 1]
-        return [a for a in earlier if a.sequence == self.action.sequence and a.task == "load"]
+        earlier = (self.run.actions[number] for number in range(self.action.id, -1, -1))
+        own = takewhile(lambda each: each.sequence == self.action.sequence, earlier)
+        return [each for each in own if each.task == "load"][::-1]
 
     @property
     def files(self) -> list[str]:
@@ -109,10 +115,7 @@ class Question:
 
     def read_labels(self, stop: threading.Event) -> None:
         """From the inputs, if they are still there."""
-        preparer = Preparer(stop)
-        with contextlib.suppress(BenchdeskError), contextlib.closing(preparer):
-            if all(is_at_hand(Path(file), self.run.path) for file in self.files):
-                self._labels = {e.iri: e.label for e in preparer.entities(self.files) if e.label}
+        read_labels([self], stop)
 
     def name(self, iri: str) -> str:
         label, name = self._labels.get(iri, ""), local_name(iri) or iri
@@ -123,6 +126,18 @@ class Question:
         ruling = side and judging.Known("your ruling", side.answer.value, side.answer.count)
         name = judging.fact_name("ruling", self.action.id, self.infers)
         judging.note(self.run.path, {name: ruling})
+
+
+def read_labels(questions: Iterable[Question], stop: threading.Event) -> None:
+    """For many questions in one process, and once for all that follow the same loads."""
+    with contextlib.closing(Preparer(stop)) as preparer:
+        for files, alike in groupby(questions, lambda question: question.files):
+            asked = list(alike)
+            if files and all(is_at_hand(Path(file), asked[0].run.path) for file in files):
+                with contextlib.suppress(BenchdeskError):
+                    labels = {e.iri: e.label for e in preparer.entities(files) if e.label}
+                    for question in asked:
+                        question._labels = labels
 
 
 def open_questions(run: Run) -> list[tuple[int, bool]]:

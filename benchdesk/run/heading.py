@@ -34,7 +34,8 @@ def now() -> str:
 def ownership() -> dict[str, object]:
     """The facts of a run that this process is writing."""
     owner = psutil.Process()
-    return {"state": "running", "owner": [owner.pid, owner.create_time()]}
+    began = owner.create_time()
+    return {"state": "running", "owner": [owner.pid, began, began - psutil.boot_time()]}
 
 
 def baseline(job: Job) -> str:

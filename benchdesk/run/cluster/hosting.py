@@ -32,8 +32,8 @@ def start(file: Path, host: str, port: int, stop: threading.Event, say: Say) -> 
     distributed = ticket.dask()
     if file.exists():  # so that the copies on the other machines stay good
         old = ticket.read(str(file))
-        was, _, number = old.address.partition("://")[2].rpartition(":")
-        host, port = host or was.strip("[]"), port or int(number)
+        was = distributed.comm.get_address_host_port(old.address)
+        host, port = host or was[0], port or was[1]
     else:
         made = distributed.Security.temporary()
         old = ticket.Ticket("", made.tls_scheduler_cert, made.tls_scheduler_key)
@@ -71,6 +71,8 @@ def join(file: Path, name: str, stop: threading.Event, say: Say) -> None:
     def worker() -> Any:
         return distributed.Worker(
             found.address,
+            host=distributed.utils.get_ip(*distributed.comm.get_address_host_port(found.address)),
+            protocol="tls",
             security=found.security(),
             nthreads=1,
             memory_limit=0,
