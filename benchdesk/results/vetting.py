@@ -9,10 +9,11 @@ import sqlite3
 import zlib
 from collections.abc import Mapping, Sequence
 from operator import itemgetter
-from typing import TYPE_CHECKING, Any, get_args
+from typing import TYPE_CHECKING, Any, NoReturn, get_args
 
 from benchdesk.answers.answer import Body
 from benchdesk.engines.protocol import Status
+from benchdesk.errors import BenchdeskError
 from benchdesk.shapes import Shape, by_name, fits, number, optional
 
 if TYPE_CHECKING:
@@ -83,6 +84,13 @@ def _is_computed(database: sqlite3.Connection, table: str) -> bool:
         "WHERE each.partial OR cid = -2"
     )
     return database.execute(query, [table]).fetchone() is not None
+
+
+class Facts(dict[str, Any]):
+    """Some are needed only to run it again or to resume it, and are missed only then."""
+
+    def __missing__(self, name: str) -> NoReturn:
+        raise BenchdeskError(f"The run is damaged: it has no {name}.")
 
 
 def check_facts(facts: Mapping[str, Any]) -> None:
