@@ -98,6 +98,8 @@ def from_text(text: str) -> Answer:
                 f"line {number} is not the IRIs of a request and a resource, followed by one of "
                 f"{', '.join(DEGREES)}"
             )
+    if not found:
+        raise ValueError("it has a header, and no match")
     return table(found)
 
 

@@ -8,7 +8,7 @@ from benchdesk.cli.tables import MAX_LINES, show_table
 from benchdesk.results import phases
 from benchdesk.results.study import Study
 
-_SHORT = {"Resource parsing": "Resources", "Request parsing": "Request", "Initialisation": "Init"}
+_SHORT = {"Parse resources": "Resources", "Parse request": "Request", "Initialise": "Init"}
 
 
 def show_phases(study: Study, console: Console) -> None:

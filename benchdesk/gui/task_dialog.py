@@ -83,6 +83,10 @@ class TaskDialog(QDialog):
     def _failed(self, message: str) -> None:
         self.failure.setPlainText(message)
         self.failure.show()
+        if layout := self.layout():  # or the form would be squeezed, since its texts wrap
+            self.resize(
+                self.width(), max(self.height(), layout.totalMinimumHeightForWidth(self.width()))
+            )
 
     def ask(self) -> str:
         """The name of what was made, or nothing if the user cancelled."""

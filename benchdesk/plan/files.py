@@ -4,8 +4,10 @@ import glob
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from bisect import bisect
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from benchdesk.errors import BenchdeskError, nearest
@@ -102,11 +104,23 @@ def _missing(entry: str, path: Path) -> MissingFileError:
     message = f"There is no file {entry}."
     if "://" in entry:
         return MissingFileError(message, "Download it, and give the path of the copy.")
-    siblings = [item.name for item in path.parent.iterdir()] if path.parent.is_dir() else []
-    if name := nearest(path.name, siblings):
+    if name := nearest(path.name, _lookalikes(path)):
         meant = name.join(entry.rsplit(path.name, 1))
         return MissingFileError(message, f"Did you mean {meant}?", (entry, meant))
     return MissingFileError(message, f"Correct the path: it leads to {os.path.normpath(path)}.")
+
+
+def _lookalikes(path: Path) -> Iterator[str]:
+    """The files beside it that begin or end most like it. A corpus has too many to compare all."""
+    for step in (1, -1) if path.parent.is_dir() else ():
+        names = _sorted_names(path.parent, path.parent.stat().st_mtime_ns, step)
+        place = bisect(names, (path.name.casefold()[::step],))
+        yield from (name for _, name in names[max(place - 15, 0) : place + 15])
+
+
+@lru_cache(16)
+def _sorted_names(folder: Path, changed: int, step: int) -> list[tuple[str, str]]:
+    return sorted((item.name.casefold()[::step], item.name) for item in folder.iterdir())
 
 
 def _listed(list_file: Path) -> list[Path]:

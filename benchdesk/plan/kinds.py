@@ -117,7 +117,7 @@ _KINDS = (
     StepKind(
         "match",
         "Match",
-        "Match the requests in {match}",
+        "Match with {match}",
         "Matchmaking: find how well each individual that is loaded fits each request.",
         (
             Field(

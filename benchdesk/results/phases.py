@@ -19,8 +19,14 @@ from benchdesk.units import format_joules, format_seconds
 TITLES = dict(
     zip(PHASES, ("Resource parsing", "Request parsing", "Initialisation", "Reasoning"), strict=True)
 )
+_HEADERS = ("Parse resources", "Parse request", "Initialise", "Reason")
 NOT_MEASURED = "not measured"
 _SCORE = "_score"  # ends the names of evOWLuator's figures for energy, which have no unit
+
+
+def _meters(column: Samples) -> list[str]:
+    """Those of the machines that it ran on."""
+    return sorted({str(each.get("energy_meter", "")) for each in column.machines} - {""})
 
 
 def median(column: Samples, name: str) -> Array:
@@ -38,7 +44,7 @@ class Table(Sequence[list[str]]):
         self._study, steps = study, len(study.rows.steps)
         names = dict.fromkeys(name for run in study.runs for name in run.figure_names)
         self._scores = [name for name in names if name.endswith(_SCORE)]
-        matches = study.rows.tasks == "match"
+        matches = self._matches = study.rows.tasks == "match"
         self._phases = list(PHASES) * bool(matches.any())
         self._asked = any(run.facts.get("energy") == "on" for run in study.runs)
         self._energy = ENERGY in names or self._asked or not self._scores
@@ -54,7 +60,7 @@ class Table(Sequence[list[str]]):
         if self._asked:  # a step that no engine spends time on has no energy to miss
             shown |= np.any([column.timed[:steps] for column in study.columns], axis=0)
         self._cells = np.argwhere(np.transpose([c.measured[:steps] & shown for c in study.columns]))
-        self.numbers = [*map(TITLES.__getitem__, self._phases), "Step's time"]
+        self.numbers = [*_HEADERS[: len(self._phases)], "Time"]
         self.numbers += ["Energy"] * self._energy
         self.numbers += [name.replace("_", " ").capitalize() for name in self._scores]
         self.headers = ["Input", "Step", "Engine", *self.numbers, "Check"]
@@ -74,7 +80,7 @@ class Table(Sequence[list[str]]):
         lacking = NOT_MEASURED * (cell.status == Status.OK)
         return [
             cell.action.input * bool(first),
-            cell.action.what * bool(first),
+            cell.action.what.removeprefix("match ") * bool(first),
             column.title if self._study.runs[1:] else column.engine.name,
             *(format_seconds(value(name)) for name in self._phases),
             cell.time_text,
@@ -94,15 +100,22 @@ class Table(Sequence[list[str]]):
     def _of_phases(self) -> Iterator[str]:
         if printing := [c.title for c in self._having(PHASES[-1]) if c.engine.one_shot]:
             yield f"The phases of {listed(printing)} are those that the program printed."
+        if self._phases and self._study.run.origin == "benchdesk":
+            told = {column for name in PHASES for column in self._having(name)}
+            matched = (
+                c for c in self._study.columns if c.timed[: len(c.answer)][self._matches].any()
+            )
+            if silent := [column.title for column in matched if column not in told]:
+                yield f"The phases cannot be told apart for {listed(silent)}."
 
     def of_energy(self) -> Iterator[str]:
         meters: dict[str, list[str]] = {}
         for column in self._having(ENERGY):
-            meters.setdefault(column.machine.get("energy_meter", ""), []).append(column.title)
+            meters.setdefault("; or from ".join(_meters(column)), []).append(column.title)
         for meter, titles in meters.items():
-            whose = f" of {listed(titles)}" * (len(titles) < len(self._study.columns))
+            whose = f" of {listed(titles)}" * (len(meters) > 1)
             yield (
-                f"The energy{whose} was read from {meter or 'the meter of each machine'}. "
+                f"The energy{whose} was read from {meter}. "
                 "It includes idle power and all other programs."
             )
         if self._scores:
@@ -112,7 +125,7 @@ class Table(Sequence[list[str]]):
 
     def _why_not(self) -> str:
         run = self._study.run
-        meter = next(filter(None, (c.machine.get("energy_meter") for c in self._study.columns)), "")
+        meter = next((each for column in self._study.columns for each in _meters(column)), "")
         if run.origin != "benchdesk":
             return "the imported results have none."
         if run.facts.get("energy") == "off":

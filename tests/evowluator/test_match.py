@@ -3,6 +3,7 @@
 import itertools
 import random
 import shutil
+import threading
 
 import pytest
 from hypothesis import given
@@ -13,6 +14,7 @@ from benchdesk.errors import BenchdeskError
 from benchdesk.results import summary
 from benchdesk.run.disputes import Question
 from benchdesk.run.job import open_job
+from benchdesk.run.selftest import try_engine
 from tests.evowluator.made import (
     AT_THE_SEASIDE,
     HOTELS,
@@ -215,3 +217,12 @@ def test_a_match_runs_over_ssh(tmp_path, lab):
     assert degrees(result, of(result, "far", "match")[0])["seaside", "harbour"] == "exact"
     assert result.answer(of(result, "p", "match")[0].answer)["text"] == SEASIDE.read_text().strip()
     assert len(list(lab.home.glob(".benchdesk/remote/inputs/*.ofn"))) >= 2
+
+
+def test_a_program_that_only_matches_can_be_tested(tmp_path):
+    texts = (table_text(AT_THE_SEASIDE), table_text(AT_THE_SEASIDE | {"dunes": "exact"}), "0.5")
+    engines = [writing(f"p{n}", text, tasks=["match"]) for n, text in enumerate(texts)]
+    job = open_job(benchmark(tmp_path, engines, STEPS))
+    reports = [try_engine(engine, threading.Event()) for engine in job.engines]
+    assert [each.passed for each in reports] == [True, False, True]
+    assert "no form that can be checked" in reports[2].text

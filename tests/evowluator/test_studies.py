@@ -111,10 +111,10 @@ def test_a_study_runs_in_the_terminal_and_its_phases_are_exported(tmp_path, monk
     table = phases.Table(comparison.study)
     hermit, rustdl = (dict(zip(table.headers, table[n], strict=True)) for n in (0, 1))
     assert len(table) == 6 and hermit["Energy"] == "not measured"
-    assert hermit["Initialisation"].endswith("s") and not rustdl["Initialisation"]
+    assert hermit["Initialise"].endswith("s") and not rustdl["Initialise"]
     for name in ("csv", "html", "markdown"):
         export(comparison, name, tmp_path / name)
-    assert all("Request parsing" in (tmp_path / n).read_text() for n in ("html", "markdown"))
+    assert all("Parse request" in (tmp_path / n).read_text() for n in ("html", "markdown"))
     rows = list(csv.DictReader((tmp_path / "csv").read_text("utf-8-sig").splitlines()))
     assert {(r["engine"], r["task"]) for r in rows if r["reasoning_s"]} == {("hermit", "match")}
     assert len(chosen(comparison, "phases")["phases"].y.ticks) == 12
@@ -129,7 +129,7 @@ def test_imported_matchmaking_keeps_its_phases(tmp_path):
     text = "Resource,Request,A: parsing,A: init,A: reasoning,A: memory\no.owl,r.owl,5,20,300,9000\n"
     table = phases.Table(cells(imported(tmp_path, "matchmaking_performance", text)))
     assert table[0][1:-1] == [
-        "match r.owl",
+        "r.owl",
         "A",
         "",
         "",

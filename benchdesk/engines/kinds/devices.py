@@ -31,6 +31,11 @@ FIELDS = (
     Field("device-name", "text", "iOS device", "Its name, as Xcode shows it."),
 )
 _REQUIRED = {"android": ("package", "log-tag"), "ios": ("project", "scheme", "device-name")}
+# What a form should show at once, by the value of `device`.
+ASKED = {
+    "android": (*_REQUIRED["android"], "launcher"),
+    "ios": (*_REQUIRED["ios"], *(f"{task}-as" for task in TASKS)),
+}
 _FORMS = {
     "package": r"[A-Za-z]\w*(\.[A-Za-z]\w*)*",
     "log-tag": r"\w[\w.-]*",
@@ -39,7 +44,7 @@ _FORMS = {
 
 
 def is_device(engine: Engine) -> bool:
-    return bool(engine.get("device") != "none")
+    return "device" in engine.kind.fields and engine.get("device") != "none"
 
 
 def tasks(engine: Engine) -> set[str]:
@@ -52,7 +57,7 @@ def problems(engine: Engine) -> Iterator[tuple[str, str]]:
     for name in _REQUIRED[engine.get("device")]:
         value = engine.get(name)
         if not value:
-            yield f"{fields[name].title} is not filled in.", f"Set {name}. {fields[name].help}"
+            yield f"{fields[name].title} is not filled in.", f"Set {name}."
         elif not re.fullmatch(_FORMS.get(name, ".*"), value, re.ASCII):
             yield f"'{value}' will not do for {name}.", fields[name].help
     if engine.get("protocol") != "evowluator":

@@ -113,7 +113,8 @@ def _slot(step: Step, field: Field, count: str) -> Words:
     elif isinstance(value, tuple):
         text, count = ", ".join(map(_short, value[:2])) + ", …" * bool(value[2:]), count
     elif variable := VARIABLE.fullmatch(value):
-        text, count = f"this {variable[1] or variable[2]}", ""
+        name = variable[1] or variable[2]
+        text, count = "its requests" if name == "requests" else f"this {name}", ""
     else:
         text = _short(value)
     return Words(" · ".join(filter(None, (" ".join(text[:300].split()), count))), field.name)

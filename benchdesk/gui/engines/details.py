@@ -7,6 +7,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from benchdesk.engines import catalogue
+from benchdesk.engines.kinds import devices
 from benchdesk.engines.kinds.registry import KINDS
 from benchdesk.engines.model import Engine
 from benchdesk.errors import BenchdeskError
@@ -105,6 +106,7 @@ class EngineDetails(QWidget):
             for place, each in enumerate(fields)
             if (place < min(_ALWAYS_SHOWN, len(kind.own_fields)) and self._editable)
             or each.required
+            or each.name in devices.ASKED.get(str(values.get("device")), ())
             or (each.name in values and each.name not in ("description", "family"))
             or (each.name == "ssh" and self._editable)
         ]
