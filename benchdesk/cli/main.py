@@ -243,3 +243,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except OSError as error:  # left alone, it would exit with the status of a regression
+        print(f"{error.filename or 'benchdesk'}: {error.strerror or error}.", file=sys.stderr)
+        return BAD_INPUT

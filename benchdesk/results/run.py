@@ -174,7 +174,7 @@ def when(facts: dict[str, Any]) -> str:
 
 def _facts(database: sqlite3.Connection) -> dict[str, Any]:
     rows = database.execute("SELECT name, value FROM facts")
-    facts = {name: json.loads(value) for name, value in rows}
+    facts = vetting.Facts((name, json.loads(value)) for name, value in rows)
     vetting.check_facts(facts)
     if facts["state"] == "running" and not _is_running(*facts["owner"]):
         facts["state"] = "interrupted"

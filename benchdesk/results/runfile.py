@@ -1,6 +1,7 @@
 """The .benrun format: one SQLite file."""
 
 import json
+import os
 import sqlite3
 import zlib
 from collections.abc import Iterator
@@ -54,8 +55,12 @@ def reading(path: Path) -> Iterator[sqlite3.Connection]:
     """A run file as it is at one moment, even while it is being written."""
     if not path.is_file():
         raise BenchdeskError(f"There is no run {path}.")
+    # A run that was watched as it ended is left in WAL mode, whose readers make files beside it.
+    real = path.resolve() if path.is_symlink() else path.absolute()
+    frozen = not os.access(real.parent, os.W_OK) and not Path(f"{real}-wal").exists()
     try:
-        with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as database:
+        address = f"{real.as_uri()}?mode=ro&immutable={frozen:d}"
+        with closing(sqlite3.connect(address, uri=True)) as database:
             database.execute("PRAGMA trusted_schema = OFF")
             database.execute("BEGIN")
             if database.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
