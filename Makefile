@@ -16,7 +16,7 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-SPEED := $(or $(ONLY),$(if $(ROWS),peers,peers terminal window answers results generators competition))
+SPEED := $(or $(ONLY),$(if $(ROWS),peers,peers terminal window answers results generators competition matching))
 
 speed: install
 	$(BIN)/python -m pip install --quiet -e '.[speed]'

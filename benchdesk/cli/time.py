@@ -24,8 +24,8 @@ def main(arguments: Namespace) -> int:
         "repetitions": arguments.runs,
         "timeout": arguments.timeout,
     }
-    if pin := getattr(arguments, "pin", ""):
-        settings["pin"] = pin
+    if arguments.pin:
+        settings["pin"] = arguments.pin
     steps = loads if step == Step("load") else [*loads, step]
     text = writer.render(Benchmark(settings, tuple(map(EngineRef, arguments.engine)), tuple(steps)))
     job = make_job(*reader.parse(text, Path.cwd() / "time.ben"))

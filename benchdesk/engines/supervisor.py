@@ -4,6 +4,7 @@ import math
 import threading
 from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from benchdesk.answers.answer import Answer
@@ -18,7 +19,7 @@ from benchdesk.process.child import (
 )
 from benchdesk.process.clock import Timing
 from benchdesk.process.memory import EXACT_PEAKS
-from benchdesk.process.serve import Message
+from benchdesk.process.serve import Message, encode
 from benchdesk.units import counted, format_bytes, format_seconds
 
 HOUSEKEEPING_SECONDS = 120.0  # for starting, resetting and settling
@@ -76,10 +77,9 @@ class Supervisor:
     def _step(self, request: Request, timeout: float, body: bool) -> Outcome:
         child = self._child
         assert child is not None
-        message = {"do": "step", "request": request, "body": body}
         if request.task == "program" and not self._bare:
             child.take_stock()
-        reply = child.call(message, timeout + _GRACE_SECONDS)
+        reply = child.call(_order(request, body), timeout + _GRACE_SECONDS)
         timing = _UNTIMED
         if "timing" in reply:
             timing = Timing(*reply["timing"])
@@ -94,7 +94,8 @@ class Supervisor:
             if self._memory and (timing.peak_bytes or 0) > self._memory:
                 raise MemoryLimitError
             try:
-                reply = child.receive(max(timeout, READ_OUT_SECONDS))
+                if "status" not in reply:
+                    reply = child.receive(max(timeout, READ_OUT_SECONDS))
             except TimeLimitError:
                 return Outcome(Status.ERROR, "The engine finished, but never gave its answer.")
         note = ""
@@ -135,6 +136,11 @@ class Supervisor:
             self._child.close()
 
 
+@lru_cache(8)
+def _order(request: Request, body: bool) -> bytes:
+    return encode({"do": "step", "request": request, "body": body})
+
+
 def _with_samples(timing: Timing, seen: ProgramUse) -> Timing:
     """The kernel knows the largest process exactly; only sampling finds the sum of several."""
     known = timing.peak_bytes or timing.base_bytes or math.inf
@@ -146,6 +152,8 @@ def _with_samples(timing: Timing, seen: ProgramUse) -> Timing:
 def _outcome(reply: Message, timing: Timing = _UNTIMED, note: str = "") -> Outcome:
     if "status" not in reply:
         raise ChildLostError(f"sent something unexpected: {ascii(reply)[:80]}")
+    if reply["status"] == Status.OK and not (note or "answer" in reply):
+        return Outcome(Status.OK, "", timing, _NO_ANSWER)
     answer = Answer(**reply["answer"]) if "answer" in reply else _NO_ANSWER
     said = (reply.get("message") or answer.doubt, answer.note, note)
     status = Status(reply["status"])

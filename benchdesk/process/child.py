@@ -101,11 +101,12 @@ class Child:
     def alive(self) -> bool:
         return not self._output.log.closed
 
-    def call(self, request: Message, timeout: float = math.inf) -> Message:
+    def call(self, request: Message | bytes, timeout: float = math.inf) -> Message:
+        """A request that is sent often may be encoded beforehand."""
         assert self._process.stdin is not None
         self.sampled_peak = self.program = None
         try:
-            self._process.stdin.write(encode(request))
+            self._process.stdin.write(request if isinstance(request, bytes) else encode(request))
             self._process.stdin.flush()
         except OSError:
             pass  # `receive` finds out what became of it

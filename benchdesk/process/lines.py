@@ -24,6 +24,8 @@ class Lines:
             chunk = self._source.read(seconds)
             if chunk == b"":
                 return b"".join(self._begun)
+            if chunk and not self._begun and chunk.find(b"\n") == len(chunk) - 1:
+                return chunk  # as nearly always
             for piece in (chunk or b"").splitlines(keepends=True):
                 self._begun.append(piece)
                 if piece.endswith(b"\n"):

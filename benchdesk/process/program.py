@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from benchdesk.process import energy, memory, orphans
 from benchdesk.process.clock import Timing
-from benchdesk.process.serve import SCRATCH_VARIABLE, Message, notify, scratch
+from benchdesk.process.serve import SCRATCH_VARIABLE, Message, enclose, notify, scratch
 from benchdesk.process.spawn import Spawn
 
 MAX_OUTPUT_BYTES = 64 << 20  # of each stream
@@ -56,7 +56,9 @@ class Program:
     ) -> None:
         """Its streams share a file unless `apart`."""
         variables = {name: value for name, value in environment.items() if name != SCRATCH_VARIABLE}
-        self._spawn, self._folder = Spawn(command, variables), folder
+        self._spawn = Spawn(command, variables)
+        here = Path(folder) == Path.cwd()
+        self._in_folder = contextlib.nullcontext() if here else contextlib.chdir(folder)
         self._streams = [_stream(name) for name in ("stdout", "stderr")[: 1 + apart]]
 
     def run(self, *, read_out: bool) -> Finished:
@@ -66,7 +68,7 @@ class Program:
         descriptors = [stream.emptied() for stream in streams]
         if energy.probe:
             energy.probe.begin()
-        with contextlib.chdir(self._folder):
+        with self._in_folder:
             held = memory.forget_peak(memory.OWN)
             started = perf_counter()
             pid = spawn.start(descriptors[0], descriptors[-1])
@@ -84,7 +86,7 @@ class Program:
         }
         if brief:
             ending |= _announcement(pid, [stream for stream in streams if stream.used()])
-        notify(ending, at_once=read_out or not brief or bool(energy.probe))
+        (notify if read_out or not brief or energy.probe else enclose)(ending)
         if energy.probe:
             energy.probe.end(wall)
         return Finished(code, streams[0].path, streams[-1].path)

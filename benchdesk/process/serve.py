@@ -11,14 +11,15 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from benchdesk.process import orphans
-from benchdesk.process.quiet import settle as settle
 
 Message = dict[str, Any]
 Send = Callable[[Message], None]
 SCRATCH_VARIABLE = "BENCHDESK_SCRATCH"
 # Reasoners and parsers recurse deeply, and a JVM keeps only 1 MiB of the main thread's stack.
 _STACK_BYTES = 128 << 20
+_UNWRITABLE = contextlib.suppress(OSError, ValueError)  # an output may be full, or closed
 _replies: list[BufferedWriter] = []
+_enclosed: Message = {}
 _to_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _from_json = json.JSONDecoder().raw_decode
 
@@ -36,11 +37,15 @@ def scratch() -> Path:
     return Path(os.environ[SCRATCH_VARIABLE])
 
 
-def notify(message: Message, *, at_once: bool = True) -> None:
-    """Tell the owner something ahead of the reply, or with it: waking the owner is the cost."""
+def notify(message: Message) -> None:
+    """Tell the owner something ahead of the reply."""
     _replies[-1].write(encode(message))
-    if at_once:
-        _replies[-1].flush()
+    _replies[-1].flush()
+
+
+def enclose(message: Message) -> None:
+    """Tell it as part of a reply that is about to follow, which spares waking it twice."""
+    _enclosed.update(message)
 
 
 def claim_streams() -> tuple[BufferedReader, BufferedWriter]:
@@ -61,9 +66,10 @@ def serve(handle: Callable[[Message, Send], Message]) -> NoReturn:
     def loop() -> None:
         for line in requests:
             reply = handle(decode(line), notify)
-            with contextlib.suppress(OSError, ValueError):  # it may be full, or closed
+            with _UNWRITABLE:
                 sys.stdout.flush()
-            notify(reply)
+            notify(reply | _enclosed)
+            _enclosed.clear()
         orphans.end()
         os._exit(0)
 

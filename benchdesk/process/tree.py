@@ -25,14 +25,14 @@ class Tree:
         self._newest: tuple[int | None, int | None] = None, None  # at the last two searches
         self._searched = 0.0
 
-    def _nothing_after(self, *pids: int | None) -> bool:
-        """Whether each of `pids` is the last number that the machine gave out."""
+    def _nothing_after(self, pid: int | None) -> bool:
+        """Whether `pid` is the last number that the machine gave out."""
         recent = time.monotonic() - self._searched < _LONGEST_UNSEARCHED_SECONDS
-        return recent and None not in pids and {system.newest_pid()} == set(pids)
+        return recent and pid is not None and system.newest_pid() == pid
 
     def glance(self) -> None:
         """`refresh`, unless nothing has started. A process shows just after it gets its number."""
-        if not self._nothing_after(*self._newest):
+        if self._newest[0] != self._newest[1] or not self._nothing_after(self._newest[1]):
             self.refresh()
 
     def refresh(self) -> None:
