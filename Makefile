@@ -16,7 +16,8 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-SPEED := $(or $(ONLY),$(if $(ROWS),peers,peers terminal window answers results generators competition matching))
+ALL_SPEED := peers terminal window answers results generators competition matching cluster
+SPEED := $(or $(ONLY),$(if $(ROWS),peers,$(ALL_SPEED)))
 
 speed: install
 	$(BIN)/python -m pip install --quiet -e '.[speed]'

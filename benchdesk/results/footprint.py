@@ -74,4 +74,4 @@ def pinning(columns: Sequence[Samples]) -> Iterator[str]:
                 pinned.setdefault(tuple(cores), []).append(column.title)
     for numbers, titles in pinned.items():
         where = f"core{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers))}"
-        yield f"{', '.join(titles)} {'were' if titles[1:] else 'was'} pinned to {where}."
+        yield f"{' and '.join(titles)} {'were' if titles[1:] else 'was'} pinned to {where}."

@@ -6,8 +6,9 @@ from benchdesk.plan.pinning import PIN
 from benchdesk.results.comparison import compare
 from benchdesk.results.methods import methods
 from benchdesk.results.run import open_run
+from tests.sshd import THERE
 from tests.stand_in import START, python
-from tests.support import command, of, run
+from tests.support import SEEDLING, command, of, run
 
 FIRST, LAST = min(os.sched_getaffinity(0)), max(os.sched_getaffinity(0))
 
@@ -41,3 +42,12 @@ def test_a_program_is_pinned_from_the_terminal(tmp_path):
     assert f"program was pinned to core {LAST}." in methods(compare([out]))
     refused = command("time", "--pin", "all", "--", "true")
     assert refused.returncode == 2 and "numbers of cores" in refused.stderr
+
+
+def test_pinning_and_the_footprint_travel_over_ssh(tmp_path, lab):
+    far = {"name": "far", "preset": "oxigraph", **THERE}
+    steps = [{"load": SEEDLING}, {"program": "grep Cpus_allowed_list /proc/self/status"}]
+    result = run(tmp_path, [far], steps, pin=LAST, warmup=1)
+    assert {log.split()[1] for log in result.logs(0, 1)} == {str(LAST)}
+    sizes = result.facts["footprints"]["far"]
+    assert 0 < sizes["worker_bytes"] < sizes["idle_bytes"]
