@@ -164,3 +164,22 @@ def test_imported_energy_is_a_score_and_never_joules(tmp_path, text, header):
     table = phases.Table(cells(result))
     assert dict(zip(table.headers, table[0], strict=True))[header] == "12.5"
     assert "energy_j" not in result.figure_names and "not in joules" in table.key
+
+
+def test_the_word_requests_is_still_free_for_shells_and_for_loops(tmp_path):
+    write(tmp_path, {"data/a.owl": ANY, "asked/r.owl": ANY})
+    shell = {"program": ["sh", "-c", "echo $requests"]}
+    inner = {"for-each": "asked", "as": "requests", "steps": [{"match": "$requests"}]}
+    steps = [{"for-each": "data", "steps": [*LOOP[:2], each]} for each in (shell, inner)]
+    job = open_job(benchmark(tmp_path, ["hermit"], steps))
+    assert not job.problems and asked(job) == [("a.owl", "r.owl")]
+    assert "$requests" in job.sequences[0][1].argument
+
+
+def test_requests_are_those_of_the_nearest_loop(tmp_path):
+    write(tmp_path, {"other/x.owl": ANY})
+    inner = {"for-each": evowluator.SAMPLE, "steps": LOOP}
+    job = open_job(
+        benchmark(tmp_path, ["hermit"], [{"for-each": "other", "as": "x", "steps": [inner]}])
+    )
+    assert not job.problems and len(asked(job)) == 3
