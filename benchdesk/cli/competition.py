@@ -4,16 +4,16 @@ import shlex
 from argparse import Namespace
 from pathlib import Path
 
-from benchdesk.cli import corpus
+from benchdesk.cli import corpus, patterns
 from benchdesk.cli.main import INTERRUPTED
-from benchdesk.cli.run import run_job, stopping
+from benchdesk.cli.run import stopping
 from benchdesk.engines import catalogue
 from benchdesk.errors import BenchdeskError
+from benchdesk.plan import reader
 from benchdesk.plan.model import EngineRef
 from benchdesk.process.child import StoppedError
 from benchdesk.results.history import new_run_path
 from benchdesk.run import competition
-from benchdesk.run.job import open_job
 
 
 def main(arguments: Namespace) -> int:
@@ -35,12 +35,9 @@ def main(arguments: Namespace) -> int:
             )
     except StoppedError:
         return INTERRUPTED
-    job = open_job(file)
-    print(f"\n{job.benchmark.get('description')}\nWrote {file}")
-    if job.errors:
-        raise BenchdeskError("\n".join(problem.describe(file) for problem in job.errors))
-    if arguments.no_run:
-        return 0
-    out = arguments.out or new_run_path(job.benchmark.name)
-    print(f"To watch it: benchdesk scoreboard {shlex.quote(str(out))}", flush=True)
-    return run_job(job, out)
+    benchmark = reader.read(file)[0]
+    print(f"\n{benchmark.get('description')}", flush=True)
+    if not arguments.write_only:
+        arguments.out = arguments.out or new_run_path(benchmark.name)
+        print(f"To watch it: benchdesk scoreboard {shlex.quote(str(arguments.out))}", flush=True)
+    return patterns.run_written(file, arguments)

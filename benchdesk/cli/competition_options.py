@@ -29,10 +29,12 @@ def add_commands(command: Callable[[str, str], ArgumentParser]) -> None:
         ("--timeout", "TIME", "the limit for reasoning (150 s)"),
         ("--total-timeout", "TIME", "the limit for loading and reasoning together (180 s)"),
         ("--expectations", "FOLDER", "ORE's expected answers; without them, the engines vote"),
-        ("--save", "FOLDER", "a new folder for the benchmark and its lists"),
     ):
         contest.add_argument(option, metavar=value, help=purpose)
-    contest.add_argument("--no-run", action="store_true", help="only write the benchmark")
+    contest.add_argument(
+        "--folder", dest="save", metavar="FOLDER", help="a new one for the benchmark and its lists"
+    )
+    contest.add_argument("--write-only", action="store_true", help="write the benchmark, and stop")
     contest.add_argument("--out", type=Path, metavar="RUN", help="the run file to create")
     board = command("scoreboard", "show a run's scoreboard, and follow it while it runs")
     board.add_argument("run", type=Path, metavar="RUN")

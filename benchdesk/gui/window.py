@@ -1,4 +1,4 @@
-"""The main window: a rail of screens, the top bar, the menus, and starting a run."""
+"""The main window: a rail of screens, the top bar, and what leads from one screen to another."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,25 +8,24 @@ from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import (
-    QAction,
     QActionGroup,
     QCloseEvent,
     QDragEnterEvent,
     QDropEvent,
-    QKeySequence,
 )
-from PySide6.QtWidgets import QMainWindow, QMenu, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedWidget, QWidget
 
-from benchdesk.gui import dialogs, home, patterns, theme
+from benchdesk.gui import dialogs, home, patterns
 from benchdesk.gui.background import Background
 from benchdesk.gui.document import Document
 from benchdesk.gui.engine_list import EngineList
 from benchdesk.gui.filing import Filing
 from benchdesk.gui.launcher import Launcher
-from benchdesk.gui.resuming import Resumer
+from benchdesk.gui.menus import Menus
+from benchdesk.gui.rerun import Rerunner
 from benchdesk.gui.running import Running
 from benchdesk.gui.top_bar import TopBar
-from benchdesk.gui.widgets import Banner, action, column, framed, offer, row, tool
+from benchdesk.gui.widgets import Banner, action, column, framed, row, tool
 from benchdesk.plan import editing
 from benchdesk.plan.model import EngineRef
 
@@ -34,7 +33,7 @@ if TYPE_CHECKING:
     from benchdesk.gui.cluster import ClusterDialog
     from benchdesk.run.console import Entry
 
-_Key = QKeySequence.StandardKey
+_FOLLOW_MS = 250
 
 
 class Window(QMainWindow):
@@ -45,8 +44,8 @@ class Window(QMainWindow):
         self.banner = Banner()
         self.filing = Filing(self, self.document, self.banner)
         self.launcher = Launcher(self, self.document, self.running, self.banner)
-        self.resumer = Resumer(self, self.launcher, self.running, self.banner)
-        self.resumer.resumed.connect(lambda: self.go_to("results").follow(self.running))
+        self.rerunner = Rerunner(self, self.launcher, self.running, self.banner)
+        self.rerunner.started.connect(self._follow)
         self.cluster: ClusterDialog | None = None
         self.engines = EngineList(self, self.launcher.is_free)
         self.top_bar = TopBar(
@@ -71,7 +70,7 @@ class Window(QMainWindow):
             name: action(self, name.title(), partial(self.go_to, name), f"Ctrl+{number}", name)
             for number, name in enumerate(self._makers, 1)
         }
-        self._menus()
+        self.menus = Menus(self)
         body = column(self.top_bar, self.banner, self._stack, spacing=0, grow=self._stack)
         self.setCentralWidget(framed(row(self._rail(), body, spacing=0, grow=body)))
         for signal in (self.document.changed, self.document.history.cleanChanged):
@@ -90,7 +89,7 @@ class Window(QMainWindow):
         if file:
             self.open(file)
         QTimer.singleShot(100, self, lambda: self._screen("design"))  # while the user looks around
-        QTimer.singleShot(200, self, self.resumer.look_back)
+        QTimer.singleShot(200, self, self.rerunner.look_back)
 
     def _rail(self) -> QWidget:
         group = QActionGroup(self)
@@ -102,56 +101,6 @@ class Window(QMainWindow):
             made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
             made.setIconSize(QSize(22, 22))
         return framed(column(*self.rail.values(), None, margin=6, spacing=4), "rail")
-
-    def _menus(self) -> None:
-        history = self.document.history
-        self.undo = action(self, "&Undo", history.undo, _Key.Undo, "undo")
-        self.redo = action(self, "&Redo", history.redo, "Ctrl+Shift+Z", "redo")
-        self.redo.setShortcuts([QKeySequence("Ctrl+Shift+Z"), QKeySequence("Ctrl+Y")])
-        for each, signal in (
-            (self.undo, history.canUndoChanged),
-            (self.redo, history.canRedoChanged),
-        ):
-            each.setEnabled(False)
-            signal.connect(each.setEnabled)
-        file = self.menuBar().addMenu("&File")
-        file.addAction(action(self, "&New", self.new, _Key.New))
-        starts = file.addMenu("Start from a &pattern")
-        for pattern in patterns.patterns():
-            offer(starts, pattern.title + "…" * (not pattern.file), self.start_from, pattern)
-        file.addAction(action(self, "&Open…", self.open, _Key.Open, "open"))
-        recent = file.addMenu("Open &recent")
-        recent.aboutToShow.connect(lambda: self._offer_recent(recent))
-        file.addSeparator()
-        file.addAction(action(self, "&Save", self.filing.save, _Key.Save, "save"))
-        file.addAction(action(self, "Save &as…", self.filing.save_as, "Ctrl+Shift+S"))
-        file.addSeparator()
-        file.addAction(action(self, "Run or s&top", self.launcher.run_or_stop, "Ctrl+R", "run"))
-        file.addAction(action(self, "Run on a &cluster…", self.choose_place))
-        file.addAction(action(self, "&Quit", self.close, "Ctrl+Q"))
-        self._edit_menu = self.menuBar().addMenu("&Edit")
-        self._edit_menu.addActions([self.undo, self.redo])
-        view = self.menuBar().addMenu("&View")
-        view.addActions(list(self.places.values()))
-        view.addSeparator()
-        looks = QActionGroup(self)
-        for choice in theme.CHOICES:
-            look = QAction(f"{choice.title()} colours", looks, checkable=True)
-            look.setChecked(choice == dialogs.settings().value("theme", "system"))
-            look.triggered.connect(lambda _=False, choice=choice: self._choose_theme(choice))
-        view.addActions(looks.actions())
-
-    def _offer_recent(self, menu: QMenu) -> None:
-        menu.clear()
-        for path in home.recent()[:12]:
-            offer(menu, path.name, self.open, path)
-        if menu.isEmpty():
-            menu.addAction("None yet").setEnabled(False)
-
-    @staticmethod
-    def _choose_theme(choice: str) -> None:
-        dialogs.settings().setValue("theme", choice)
-        theme.apply(choice)
 
     def _screen(self, name: str) -> Any:
         if name not in self.screens:
@@ -185,11 +134,11 @@ class Window(QMainWindow):
         from benchdesk.gui.design.screen import DesignScreen
 
         screen = DesignScreen(
-            self.document, self.running, self.launcher.may_run, (self.undo, self.redo)
+            self.document, self.running, self.launcher.may_run, (self.menus.undo, self.menus.redo)
         )
-        self._edit_menu.addSeparator()
-        self._edit_menu.addActions([screen.add_action, screen.try_action])
-        screen.commands.fill(self._edit_menu)
+        self.menus.edit.addSeparator()
+        self.menus.edit.addActions([screen.add_action, screen.try_action])
+        screen.commands.fill(self.menus.edit)
         self.document.show(self.document.state)
         return screen
 
@@ -203,8 +152,7 @@ class Window(QMainWindow):
     def _results(self) -> QWidget:
         from benchdesk.gui.results.screen import ResultsScreen
 
-        screen = ResultsScreen()
-        screen.resume_wanted.connect(self.resumer.resume)
+        screen = ResultsScreen(self.rerunner)
         screen.example_wanted.connect(self.run_example)
         return screen
 
@@ -240,7 +188,15 @@ class Window(QMainWindow):
 
     def _started(self) -> None:
         if self.running.benchmark and self.running.benchmark.get("competition"):
-            self._screen("results").follow(self.running, lambda: self.go_to("results"))
+            self._follow()
+
+    def _follow(self) -> None:
+        """Show the run that has just been started, once it has measured something."""
+        running = self.running
+        if running.active and not (running.status and running.status.done):
+            QTimer.singleShot(_FOLLOW_MS, self, self._follow)
+        elif running.active and running.out.exists():  # if it has ended, `_finished` shows it
+            self.open(running.out)
 
     def run_example(self) -> None:
         if self.launcher.is_free() and self.filing.new(home.EXAMPLE):

@@ -4,14 +4,18 @@ import re
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
+
+import psutil
 
 from benchdesk.errors import BenchdeskError, StorageError, nearest
 from benchdesk.inputs.description import Description
 from benchdesk.inputs.fetching import MissingImportError, fetch
 from benchdesk.process import launch
-from benchdesk.process.child import Child, ChildLostError
+from benchdesk.process.child import Child, ChildLostError, MemoryLimitError
 from benchdesk.process.serve import Message
+from benchdesk.units import format_bytes
 
 STEADY = "--steady"
 
@@ -42,6 +46,12 @@ class Entity(NamedTuple):
 
 def local_name(iri: str) -> str:
     return re.split("[#/:]", iri.rstrip("#/"))[-1]
+
+
+@cache
+def _most_memory() -> int:
+    """XML is read whole, and a very large file must not take the machine down."""
+    return psutil.virtual_memory().total * 4 // 5
 
 
 class Preparer:
@@ -89,11 +99,14 @@ class Preparer:
                 fetch(error.iri, self._stop)
 
     def _call(self, request: Message) -> Message:
+        memory = _most_memory()
         try:
             if self._child is None or not self._child.alive:
-                self._child = Child(self._command, self._stop)
+                self._child = Child(self._command, self._stop, memory=memory)
                 self._company = None
             reply = self._child.call(request)
+        except MemoryLimitError as error:
+            raise BenchdeskError(f"Preparing it takes over {format_bytes(memory)}.") from error
         except ChildLostError as error:
             log = self._child.take_log().strip().rpartition("\n")[2] if self._child else ""
             raise BenchdeskError(f"The process that prepares inputs {error}. {log}") from error

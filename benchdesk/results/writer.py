@@ -49,21 +49,26 @@ class Appender:
         self._lock = threading.Lock()
         try:
             address = f"{path.absolute().as_uri()}?mode=rw"
-            self._database = sqlite3.connect(address, uri=True, check_same_thread=False)
+            self._database = sqlite3.connect(
+                address, uri=True, isolation_level=None, check_same_thread=False
+            )
         except sqlite3.Error as error:
             raise BenchdeskError(f"{path} cannot be written: {error}.") from error
 
     @contextlib.contextmanager
-    def _transaction(self) -> Iterator[None]:
+    def _transaction(self, *, begin: bool = True) -> Iterator[None]:
+        """A script begins its own, and a single statement is quicker without."""
         try:
             with self._lock, self._database:
+                if begin:
+                    self._database.execute("BEGIN IMMEDIATE")
                 yield
         except sqlite3.Error as error:
             raise BenchdeskError(f"{self.path} cannot be written: {error}.") from error
 
     def take_over(self, owner: object, facts: Mapping[str, object]) -> None:
         """Go on with the run that `owner` left, unless another process has been quicker."""
-        with self._transaction():
+        with self._transaction(begin=False):
             self._database.executescript(f"PRAGMA trusted_schema = OFF; {_BEGIN} {UPGRADE}")
             (now,) = self._database.execute("SELECT value FROM facts WHERE name = 'owner'")
             if json.loads(now[0]) != owner:
@@ -85,7 +90,8 @@ class Appender:
         log: str = "",
         figures: Mapping[str, float] | None = None,
     ) -> None:
-        with self._transaction():
+        packs = len(self._unpacked) + 1 == PACK_SIZE
+        with self._transaction(begin=bool(log or figures or packs) or body is not None):
             number = self._database.execute(_ADD, measurement).lastrowid
             if len(log) > _LONG_LOG:
                 if (measurement.engine, measurement.action) in self._flooding:
@@ -191,7 +197,7 @@ class RunWriter(Appender):
             raise BenchdeskError(f"{path} cannot be written: {cause}.") from error
         super().__init__(path)
         try:
-            with self._transaction():
+            with self._transaction(begin=False):
                 self._database.executescript(f"{_BEGIN} {SCHEMA}")
                 self._insert("engines", engines, len(EngineRecord._fields))
                 self._insert("actions", actions, len(ActionRecord._fields))

@@ -66,8 +66,9 @@ def take_over(job: Job, path: Path, cluster: str, stop: threading.Event) -> tupl
     run = open_run(path)
     _require_unfinished(run)
     if bool(cluster) != bool(began := run.facts.get("cluster")):
-        where = f"the cluster {began}" if began else "one machine"
-        _refuse(run, [f"It began on {where}, and must end there."])
+        advice = "Name a cluster with --cluster, or under File › Run on a cluster."
+        there = f"It began on the cluster at {began}. {advice}"
+        _refuse(run, [there if began else "It began on one machine, and must end there."])
     folder = Path(run.facts["folder"])
     _refuse(
         run,

@@ -152,7 +152,7 @@ def test_the_size_and_the_colours_are_remembered(open_window):
     first = open_window()
     first.window.resize(790, 560)
     next(
-        a for a in first.window.findChildren(type(first.window.undo)) if "Dark" in a.text()
+        a for a in first.window.findChildren(type(first.window.menus.undo)) if "Dark" in a.text()
     ).trigger()
     height = first.window.height()
     assert first.window.close()

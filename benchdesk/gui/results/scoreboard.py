@@ -82,6 +82,9 @@ class ScoreboardView(QWidget):
         run = board.study.run
         live = run.facts["state"] == "running"
         same = self.board and self.board.study.run.path == run.path
+        if same and self._timer.isActive() and len(run.measurements) == self.slider.maximum():
+            self.board = board  # it was only read again, so the replay goes on
+            return
         self._pause()
         self.board, self._follows = board, live and (self._follows or not same)
         for each in (self.tracks, self.slider):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QShowEvent
@@ -14,12 +14,13 @@ from PySide6.QtWidgets import QMenu, QStackedWidget, QWidget
 from benchdesk.export.formats import FORMATS, Format, export
 from benchdesk.gui import dialogs, widgets
 from benchdesk.gui.background import Background
+from benchdesk.gui.rerun import Rerunner
 from benchdesk.gui.results.plot_panel import PlotPanel, choice_box
+from benchdesk.gui.results.rerun_buttons import RerunButtons
 from benchdesk.gui.results.run_list import RunList
 from benchdesk.gui.results.tabs import Tabs
 from benchdesk.gui.widgets import button, column, framed, label, offer, row, say
 from benchdesk.paths import file_stem
-from benchdesk.results.history import new_run_path
 from benchdesk.results.summary import Cell
 
 if TYPE_CHECKING:
@@ -27,19 +28,16 @@ if TYPE_CHECKING:
     from benchdesk.gui.results.plot_view import PlotView
     from benchdesk.gui.results.reading import Reading
     from benchdesk.gui.results.scoreboard import ScoreboardView
-    from benchdesk.run.job import Job
 
 _LIVE_MS = 1000
 _LIVE_PAUSE = 20  # times what a reading costs
 _MOST_VERDICTS = 3
-_PRECISION = "5%"
 
 
 class ResultsScreen(QWidget):
     example_wanted = Signal()
-    resume_wanted = Signal(object)  # a run's path
 
-    def __init__(self) -> None:
+    def __init__(self, rerunner: Rerunner) -> None:
         super().__init__()
         self.reading: Reading | None = None
         self._baseline, self._reading_s = "", 0.0
@@ -50,22 +48,20 @@ class ResultsScreen(QWidget):
         self.verdict, self.headline = label(role="heading", wrap=True), label(wrap=True)
         self.cautions, self.status = widgets.Elided("warning"), widgets.Elided("muted")
         self.baseline = choice_box("Baseline", 24)
-        self._again = QMenu()
         exports = QMenu()
         for name, declared in FORMATS.items():
             offer(exports, f"{declared.title}…", self._export, name)
         self._passes = button("Pass table", self._show_passes)
-        self.resume = button("Resume", self._resume, "run", primary=True)
-        self.resume.setToolTip("Measure what this run still lacks")
+        self._reruns = RerunButtons(rerunner)
+        self.resume, self.again = self._reruns.resume, self._reruns.again
         self._scores_wanted = True  # if the run is a competition
         self._switch = button("", self._switch_view)
-        self._again_button = button("Run again", self._again)
         self._buttons = framed(
             row(
                 self.resume,
                 self._switch,
                 self._passes,
-                self._again_button,
+                self.again,
                 button("Export", exports, "export"),
             )
         )
@@ -229,7 +225,7 @@ class ResultsScreen(QWidget):
             self.baseline.addItems(list(choices))
         self.baseline.setCurrentIndex(list(choices.values()).index(comparison.baseline))
         self.baseline.setEnabled(len(choices) > 1)
-        self._offer_runs(reading, live)
+        self._reruns.display(run)
         self.tabs.display(reading)
         self.panel.display(reading)
         if live:
@@ -248,51 +244,6 @@ class ResultsScreen(QWidget):
         count = f"{len(cautions)} cautions, under Notes. " * (len(cautions) > 1)
         say(self.cautions, count + " ".join(cautions)[:600])
         self.cautions.setToolTip(widgets.tip("\n".join(cautions)))
-
-    def _offer_runs(self, reading: "Reading", live: bool) -> None:
-        self._again_button.setEnabled(not live and reading.run.origin == "benchdesk")
-        self.resume.setVisible(reading.run.resumable)
-        self._again.clear()
-        offer(self._again, "As it was", self._run_again, [], {})
-        precise = f"Until the ratios are known within {_PRECISION}"
-        offer(self._again, precise, self._run_again, [], {"repeat-until": _PRECISION})
-        for engine in (each for each in reading.run.engines if each.kind != "none"):
-            title = f"Only {engine.name}, with this run as the baseline"
-            offer(
-                self._again,
-                title,
-                self._run_again,
-                [engine.name],
-                {"baseline": str(reading.run.path)},
-            )
-
-    def _resume(self) -> None:
-        assert self.reading is not None
-        self.resume_wanted.emit(self.reading.run.path)
-
-    def _run_again(self, engines: list[str], settings: dict[str, str]) -> None:
-        assert self.reading is not None
-        run, window = self.reading.run, self.window()
-
-        def prepare() -> "Job":
-            from benchdesk.run.again import job_from
-
-            return job_from(run, engines, settings)
-
-        def start(job: "Job", window: Any = window) -> None:
-            if window.launcher.may_run(job, foreign=True):
-                window.running.start(job.benchmark, new_run_path(job.benchmark.name))
-                self.follow(window.running)
-
-        self._starter.start(prepare, start, self._complain)
-
-    def follow(self, running: Any, before: Callable[[], object] = lambda: None) -> None:
-        """Open the run that has just been started, once it has measured something."""
-        if running.active and not (running.status and running.status.done):
-            QTimer.singleShot(_LIVE_MS // 4, self, lambda: self.follow(running, before))
-        elif running.out.exists():
-            before()
-            self.open(running.out)
 
     def _show_details(self, cell: Cell) -> None:
         self.details.display(cell.run, cell.step)

@@ -1,5 +1,6 @@
-"""Offering to finish a run that was cut short, and doing so."""
+"""Runs that start from a stored one: to make it again, or to finish it."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,20 +12,22 @@ from benchdesk.gui.background import Background
 from benchdesk.gui.launcher import Launcher
 from benchdesk.gui.running import Running
 from benchdesk.gui.widgets import Banner
-from benchdesk.results.history import past_runs
+from benchdesk.results.history import new_run_path, past_runs
 
 if TYPE_CHECKING:
+    from benchdesk.results.run import Run
     from benchdesk.run.job import Job
 
 
-class Resumer(QObject):
-    resumed = Signal()
+class Rerunner(QObject):
+    started = Signal()
 
     def __init__(
         self, window: QWidget, launcher: Launcher, running: Running, banner: Banner
     ) -> None:
         super().__init__(window)
         self._launcher, self._running, self._banner = launcher, running, banner
+        self._window = window
         self._looker, self._starter = Background(self), Background(self)
 
     def look_back(self) -> None:
@@ -53,10 +56,20 @@ class Resumer(QObject):
 
             return job_of(open_run(path))
 
-        def start(job: "Job") -> None:
-            if self._launcher.may_run(job, foreign=True):
-                self._banner.hide()
-                self._running.start(job.benchmark, path, resume=True)
-                self.resumed.emit()
+        self._starter.start(prepare, partial(self._start, path), self._banner.announce)
 
-        self._starter.start(prepare, start, self._banner.announce)
+    def again(self, run: "Run", engines: list[str], settings: dict[str, str]) -> None:
+        def prepare() -> "Job":
+            from benchdesk.run.again import job_from
+
+            return job_from(run, engines, settings)
+
+        complain = partial(dialogs.complain, self._window)
+        self._starter.start(prepare, partial(self._start, None), complain)
+
+    def _start(self, resumed: Path | None, job: "Job") -> None:
+        if self._launcher.may_run(job, foreign=True):
+            self._banner.hide()
+            out = resumed or new_run_path(job.benchmark.name)
+            self._running.start(job.benchmark, out, resume=bool(resumed))
+            self.started.emit()
