@@ -12,7 +12,9 @@ from pathlib import Path
 
 from benchdesk.answers import ore_hash
 from benchdesk.answers.answer import Answer
+from benchdesk.answers.matches import is_own_form
 from benchdesk.answers.ordering import as_asked
+from benchdesk.errors import BenchdeskError
 from benchdesk.paths import file_stem, replacing
 from benchdesk.plan.expand import Action, Sequence
 from benchdesk.plan.kinds import KINDS
@@ -87,6 +89,12 @@ class Expectations:
             else answer_files.read(Path(expect), task)
             for expect, task in asked
         }
+        for (expect, _), (answer, _) in self._named.items():
+            if is_own_form(answer.value) and all(e.kind.name != "program" for e in job.engines):
+                raise BenchdeskError(
+                    f"{Path(expect).name} is not an answer to 'match' that a reasoner could give. "
+                    "Write on each line the IRIs of a request and a resource, and their degree."
+                )
 
     def store(self, sequence: Sequence, infers: bool, hashes: Mapping[str, str]) -> None:
         """Put into the run what is expected of a sequence, which read the files of `hashes`."""
