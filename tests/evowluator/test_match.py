@@ -226,3 +226,17 @@ def test_a_program_that_only_matches_can_be_tested(tmp_path):
     reports = [try_engine(engine, threading.Event()) for engine in job.engines]
     assert [each.passed for each in reports] == [True, False, True]
     assert "no form that can be checked" in reports[2].text
+
+
+def test_an_expected_text_that_no_reasoner_could_give_is_refused(tmp_path):
+    write(tmp_path, {"right.csv": "degree,resource,request\nfull,urn:s,urn:r\n"})
+    with pytest.raises(BenchdeskError, match=r"right\.csv.*a reasoner could give"):
+        run(tmp_path, ["rustdl"], [STEPS[0], STEPS[1] | {"expect": "right.csv"}])
+
+
+def test_pellet_matches_individuals_that_have_values(tmp_path, corpus):
+    pet = "ClassAssertion(<http://cohse.semanticweb.org/ontologies/people#pet> :r)"
+    write(tmp_path, {"r.ofn": ontology(pet)})
+    steps = [{"load": corpus / "ontologies" / "people-pets.owl"}, {"match": "r.ofn"}]
+    result = run(tmp_path, ["hermit", "pellet"], steps)
+    assert result.verdict(of(result, "pellet", "match")[0]) == "correct"

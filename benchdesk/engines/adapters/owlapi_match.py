@@ -41,6 +41,8 @@ def match(
     manager = whole.getOWLOntologyManager()
     data = manager.getOWLDataFactory()
     asked: list[tuple[Question, Any, bool]] = []
+    # EL has no complement. Others get one, since Pellet's test of subsumption fails on nominals.
+    within_el = type(gaps(None, None)) is not Gaps
 
     def read(numbers: range) -> None:
         for number in numbers:
@@ -51,10 +53,11 @@ def match(
     def ask(questions: list[Question]) -> Iterator[bool]:
         for question in questions:
             one, other = described[question.one], described[question.other]
-            if question.outside:  # as a subsumption, since EL has no complement
+            if question.outside and within_el:
                 thing = data.getOWLSubClassOfAxiom(one, other)
                 reply = not reasoner.isEntailed(thing)
             else:
+                other = data.getOWLObjectComplementOf(other) if question.outside else other
                 thing = data.getOWLObjectIntersectionOf(one, other)
                 reply = bool(reasoner.isSatisfiable(thing))
             asked.append((question, thing, reply))
