@@ -1,8 +1,10 @@
 """Full and read-only disks, each a small file system that only the test's own process sees."""
 
 import shlex
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
@@ -110,11 +112,20 @@ def test_an_export_or_a_save_that_fails_leaves_the_old_file(tmp_path, shell, spo
     assert (tmp_path / "left/old").read_text() == "precious\n"
 
 
+def test_a_full_disk_behind_the_output_is_not_taken_for_a_regression(tmp_path, shell):
+    done = shell(f"{FILL}; benchdesk compare {made(tmp_path, lambda *_: 1).path.name} > small/out")
+    assert done.returncode not in (0, 1)
+    assert FULL in done.stderr
+
+
 def test_a_benchmark_runs_and_a_run_opens_from_a_read_only_folder(tmp_path, shell):
     write(tmp_path, {"data.nt": TRIPLES[:1000].rpartition("\n")[0]})
     benchmark(tmp_path, ["oxigraph"], [{"load": "data.nt"}])
+    watched = made(tmp_path, lambda *_: 1).path
+    with closing(sqlite3.connect(watched)) as database:
+        database.execute("PRAGMA journal_mode = WAL")
     done = shell(
-        f"cp test.ben data.nt {made(tmp_path, lambda *_: 1).path.name} small; {FREEZE}\n"
+        f"cp test.ben data.nt {watched.name} small; {FREEZE}\n"
         "benchdesk run small/test.ben --out a.benrun && benchdesk compare small/*.benrun"
     )
     assert done.returncode == 0, done.stderr

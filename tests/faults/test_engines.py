@@ -30,8 +30,9 @@ WRITABLE = (
 @pytest.mark.parametrize(
     ("code", "status"),
     [
-        ("os.kill(os.getpid(), 19)", "timeout"),
+        ("import signal; signal.raise_signal(signal.SIGSTOP)", "timeout"),
         (f"answer = {AFTER_THE_CLOCK % 'os._exit(0)'}", "crashed"),
+        (f"import time; answer = {AFTER_THE_CLOCK % 'time.sleep(99)'}", "error"),
         (f"{WRITABLE}{TO_THE_OWNER % b'{half an ans'}; os._exit(0)", "crashed"),
         (WRITABLE + TO_THE_OWNER % b"\xff\x00 garbage\n", "crashed"),
         (WRITABLE + TO_THE_OWNER % b'{"stray": 1}\n', "crashed"),
@@ -40,7 +41,10 @@ WRITABLE = (
         ("sys.stdout.close()", "ok"),
     ],
 )
-def test_a_fault_is_a_status_and_the_next_step_is_measured(tmp_path, stand_in, code, status):
+def test_a_fault_is_a_status_and_the_next_step_is_measured(
+    tmp_path, stand_in, monkeypatch, code, status
+):
+    monkeypatch.setattr(supervisor, "READ_OUT_SECONDS", 2)
     result = run(tmp_path, [stand_in("a")], [START, python(code, timeout="500 ms"), LAST])
     assert statuses(result, "a") == ["ok", status, "ok"]
     assert (result.measurements[1].wall_s is None) == (status != "ok")

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from benchdesk.inputs import axioms, krss_owl
+from benchdesk.inputs import axioms, krss_owl, preparer
 from benchdesk.inputs.sparql_syntax import first_mistake
 from benchdesk.plan import expand
 from benchdesk.run import trust
 from benchdesk.run.job import open_job
 from tests.engines.servers import http_stand_in
 from tests.faults.oversized import CASES, nested
-from tests.support import SEEDLING, benchmark, write
+from tests.support import SEEDLING, benchmark, run, statuses, write
 
 
 def test_under_a_cap_on_memory_and_time_each_input_is_read_or_refused(tmp_path):
@@ -32,6 +32,14 @@ def test_an_axiom_at_the_limit_of_nesting_can_be_used():
     axiom = axioms.read(krss_owl.to_functional(f"(implies a {concept})", ""), "")[-1]
     assert axioms.signature(axiom) == {"urn:krss:a", "urn:krss:b"}
     assert axioms.readable(axiom, str).count("not") == axioms.MAX_DEPTH - 1
+
+
+def test_an_input_that_would_take_all_memory_to_prepare_fails_alone(tmp_path, monkeypatch):
+    monkeypatch.setattr(preparer, "_most_memory", lambda: 100 << 20)
+    write(tmp_path, {"large.xml": '<a b="">' + "<a/>" * 5_000_000 + "</a>"})
+    result = run(tmp_path, ["oxigraph"], [{"load": "large.xml"}, "reset", {"load": SEEDLING}])
+    assert statuses(result, "oxigraph") == ["error", "ok"]
+    assert "takes over 100 MiB" in result.measurements[0].message
 
 
 def test_loops_that_do_nothing_count_towards_the_limit(tmp_path, monkeypatch):

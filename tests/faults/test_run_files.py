@@ -72,6 +72,12 @@ def test_a_fact_of_any_type_is_used_or_refused(edit):
     assert refused >= {"name", "machine", "owner", "hosts", "folder", "ruling/1/reasoners"}
 
 
+@pytest.mark.parametrize("name", ["benchmark", "folder"])
+def test_a_run_that_lacks_a_fact_is_not_run_again(edit, name, capsys):
+    assert main(["run", str(edit("DELETE FROM facts WHERE name = ?", name))]) == 2
+    assert f"it has no {name}" in capsys.readouterr().err
+
+
 def test_a_value_of_the_wrong_type_in_any_column_is_refused(edit):
     with closing(sqlite3.connect(edit(""))) as database:
         columns = [
