@@ -1,3 +1,3 @@
 """Compose, run and compare benchmarks of OWL reasoners and RDF stores."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -107,6 +107,15 @@ def test_an_input_that_brings_down_two_workers_is_given_up(tmp_path, cluster, st
     assert "Two workers were lost" in run.measurements[0].message
 
 
+def test_a_worker_whose_link_was_lost_is_used_again(tmp_path, cluster, stand_in):
+    cluster.join("a")
+    once = str(tmp_path / "once")
+    cut = f"if not os.path.exists({once!r}): os.mkdir({once!r}); os.kill(os.getppid(), 9)"
+    run = spread(cluster, benchmark(tmp_path, [stand_in("one")], inputs(1, cut)))
+    assert [m.status for m in run.measurements] == ["ok", "ok"]
+    assert "was lost" in run.facts["caution"]
+
+
 def test_a_machine_that_lacks_an_engine_is_left_out(tmp_path, cluster, stand_in):
     cluster.join("a", HOME=str(cluster.folder))
     (tmp_path / "py").symlink_to(sys.executable)

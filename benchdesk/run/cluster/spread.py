@@ -2,6 +2,7 @@
 
 import threading
 import time
+from collections import Counter
 from contextlib import closing
 from itertools import count
 
@@ -15,6 +16,7 @@ from benchdesk.run.cluster.shares import Pile, Share, shares
 
 ALONE_SECONDS = 60.0  # how long a run waits for a worker once it has lost them all
 _LOOK_SECONDS = 2.0  # between two looks for new workers
+_MOST_GOES = 3  # a link can be lost while its worker lives on
 _UNEQUAL = (
     "The cluster's machines are unequal. Ratios on one input hold, but times on different inputs, "
     "and their sums, depend on the machines too."
@@ -28,7 +30,7 @@ class Spread:
         self._pile = Pile(shares(work.job, work.past), work.stop)
         self._names: dict[str, str] = {}  # by machine
         self._threads: dict[str, threading.Thread] = {}
-        self._spent: set[str] = set()  # workers that have had their go
+        self._goes: Counter[str] = Counter()  # by worker, since it last finished a share
         self._unfit: dict[str, str] = {}  # by machine, why
         self._failure: BaseException | None = None
         self._wake = threading.Event()
@@ -69,11 +71,11 @@ class Spread:
     def _hire(self, workers: list[Worker]) -> None:
         """One worker of each machine. Any other stands by."""
         new = []
-        for worker in workers:
+        for worker in sorted(workers, key=lambda each: self._goes[each.address]):
             name = self._name(worker)
             busy = name in self._pile.present or worker.machine in self._unfit
-            if not busy and worker.address not in self._spent:
-                self._spent.add(worker.address)
+            if not busy and self._goes[worker.address] < _MOST_GOES:
+                self._goes[worker.address] += 1
                 self._pile.present.add(name)
                 new.append(worker)
         for worker in new:  # once all are present, so that each keeps the share that it had begun
@@ -123,6 +125,7 @@ class Spread:
                     raise
                 self._describe(name, reply["machine"])
                 self._do(share, bench, name)
+                self._goes[worker.address] = 0
 
     def _describe(self, name: str, description: dict[str, object]) -> None:
         machines = self._recorder.enter("machines", name, description).values()

@@ -55,7 +55,7 @@ def read(text: str) -> Ticket:
         )
     try:
         content = json.loads(read_text(path, _MOST_BYTES))
-        if (version := content["benchdesk-cluster"]) != FORMAT:
+        if (version := int(content["benchdesk-cluster"])) > FORMAT:
             raise BenchdeskError(f"{path} has format {version}. Open it with a newer benchdesk.")
         ticket = Ticket(*(content[name] for name in Ticket._fields))
         if not (
@@ -63,7 +63,7 @@ def read(text: str) -> Ticket:
         ):
             raise ValueError("its address or its key is missing")
         ticket.security().get_connection_args("client")
-    except (ValueError, LookupError, TypeError, OSError, RecursionError) as error:
+    except (ValueError, LookupError, TypeError, OSError, OverflowError, RecursionError) as error:
         raise BenchdeskError(f"{path} is damaged, or is not a cluster file: {error}.") from error
     return ticket
 
