@@ -7,7 +7,7 @@ run: install
 	@$(BIN)/benchdesk $(FILE)
 
 test: install
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest $(or $(ARGS),-n 2 --dist loadfile)
 
 lint: install
 	$(BIN)/python -m pip install --quiet -e '.[lint]'
@@ -16,7 +16,7 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-ALL_SPEED := peers terminal window answers results generators competition matching cluster
+ALL_SPEED := peers terminal window answers results generators competition matching cluster width
 SPEED := $(or $(ONLY),$(if $(ROWS),peers,$(ALL_SPEED)))
 
 speed: install

@@ -53,14 +53,12 @@ def hermit(folder):
         return seconds, sum(each.wall_s for each in run.measurements)
 
     theirs = bare() + bare()
-    spread, _ = ours()
+    spread = ours()
     theirs += bare()
-    single, own = ours(launches=1)
+    single = ours(launches=1)
     theirs += bare() + bare()
-    for title, seconds, beside in (
-        (what, spread, f"60 launches of HermiT {theirs:.1f} s"),
-        ("  with launches: 1", single, f"HermiT's own timed work is {own:.1f} s of it"),
-    ):
+    for title, (seconds, own) in ((what, spread), ("  with launches: 1", single)):
+        beside = f"60 launches {theirs:.1f} s; the recorded steps alone {own:.1f} s"
         sooner = theirs / seconds
         yield Line(title, f"{sooner:.1f}× ({seconds:.1f} s)", beside, target, sooner >= 3)
 
