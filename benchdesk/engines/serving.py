@@ -193,10 +193,6 @@ def needs_password(engine: Engine) -> bool:
     return "user" in engine.kind.fields and bool(engine.get("user")) and not _is_ours(engine)
 
 
-def password_variable(engine: Engine) -> str:
-    return passwords.variable(url_of(engine.options))
-
-
 def has_password(engine: Engine) -> bool:
     return passwords.find(url_of(engine.options), engine.get("user")) is not None
 

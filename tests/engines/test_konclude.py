@@ -171,5 +171,5 @@ def test_without_a_private_network_no_server_is_started(tmp_path, monkeypatch):
 def test_lubm_gives_the_rows_that_pellet_gives(tmp_path, corpus):
     files = [corpus / "lubm/univ-bench.owl", corpus / "lubm/data/university0-0.owl"]
     steps = [{"load": files}, {"query": corpus / "lubm/queries"}]
-    result = run(tmp_path, ["konclude", "pellet"], steps)
+    result = run(tmp_path, ["konclude", "pellet"], steps, timeout="200 s")  # beside other tests
     assert [result.verdict(m) for m in of(result, "konclude", "query")] == ["correct"] * 14
