@@ -15,11 +15,16 @@ import sys
 import tempfile
 from functools import cache, partial
 from pathlib import Path
+from unittest import mock
 
 from benchdesk.cli.main import main as benchdesk
 from benchdesk.cli.tables import show_table
 from benchdesk.export.formats import FORMATS, PICTURES
 from benchdesk.process import memory
+from benchdesk.results.run import open_run
+from benchdesk.run import runner
+from benchdesk.run.job import open_job
+from tests.run.test_resume import cut_to
 from tests.speed import width_inputs as inputs
 
 TINY, FACTOR = 3, 10
@@ -98,6 +103,19 @@ def export(name, plot=""):
     return terminal("export", f"--{name}", "{}/out", *(["--plot", plot] if plot else []))
 
 
+def cut_short(make):
+    """A run that lacks its last measurement."""
+
+    def made(folder, size):
+        out = folder / "cut.benrun"
+        with mock.patch.dict(os.environ, BENCHDESK_HOME=str(folder.parent / "home")):
+            runner.run(open_job(make(folder, size)), out)
+        cut_to(out, len(open_run(out).measurements) - 1)
+        return out
+
+    return made
+
+
 RUN = terminal("run", "--out", "{}/out.benrun")
 # By name: what makes its input, the usual size, and the use.
 FEATURES = {
@@ -113,6 +131,8 @@ FEATURES = {
     "run: files loaded together": (inputs.piled_loads, 200, RUN),
     "run: queries in a file": (inputs.query_file, 500, RUN),
     "run: repetitions": (inputs.repetitions, 500, RUN),
+    "resume: paired files": (cut_short(inputs.paired_files), 100, terminal("run", "--resume")),
+    "resume: repetitions": (cut_short(inputs.repetitions), 2000, terminal("run", "--resume")),
     "import: rows": (inputs.foreign_results, 2000, terminal("import")),
     "answers: disputed steps": (inputs.disputes, 100, terminal("answers")),
     "answers: rows": (inputs.disputed_rows, 10_000, terminal("answers")),
