@@ -31,10 +31,18 @@ def described(columns: Sequence[Samples]) -> list[str]:
     return [each for each in sentences if each != FLOOR]
 
 
+def starts_anew(column: Samples) -> bool:
+    """Whether each of its steps is a program. Konclude shows that by putting its loads off."""
+    if column.engine.kind != "owllink":
+        return column.engine.one_shot
+    loads = [row for row, step in enumerate(column.rows.steps) if step.task == "load"]
+    return bool((column.finished & ~column.timed)[loads].any())
+
+
 def _is_program(column: Samples) -> Array:
     """Of each of its steps."""
-    steps = column.rows.steps
-    return np.array([column.engine.one_shot or step.task == "program" for step in steps], bool)
+    steps, always = column.rows.steps, starts_anew(column)
+    return np.array([always or step.task == "program" for step in steps], bool)
 
 
 def _methods(columns: Sequence[Samples]) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """The methods paragraph of a paper: machine, versions and protocol."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -89,13 +90,42 @@ def _protocol(run: Run, own: list[Samples]) -> Iterator[str]:
     if precision := facts.get("repeat-until"):
         ending = "" if facts.get("until") == "precision" else ", which was not reached"
         yield f"Launches were added with the aim of a precision of {precision * 100:g}%{ending}."
-    limits = [f"{limit:g} s" for limit in sorted({a.timeout_s for a in run.actions if a.timeout_s})]
-    time_limit = f" and each step to {' or '.join(limits)}" if limits else ""
-    yield f"Each engine was limited to {format_bytes(facts['memory_limit_bytes'])}{time_limit}."
+    memory = format_bytes(facts["memory_limit_bytes"])
+    yield f"Each engine was limited to {memory}{_time_limits(run)}."
     if total := facts.get("total-timeout"):
         yield f"Each input had {total:g} s in all, which was the only limit on loading it."
-    yield "Starting engines, converting inputs and checking answers were not timed."
+    yield from _untimed(run, own)
     yield from footprint.described(own)
+    if busy := round(facts.get("other_load", 0), 1):
+        cores = counted(facts["machine"].get("cores") or 1, "core")
+        yield f"Other programs used {busy:.1f} of the machine's {cores} meanwhile."
+
+
+def _time_limits(run: Run) -> str:
+    limits: dict[str, set[float]] = {}
+    for action in run.actions:
+        limits.setdefault(action.task, set()).add(action.timeout_s or math.inf)
+    tasks: dict[str, list[str]] = {}
+    for task, seconds in limits.items():
+        if said := " or ".join(f"{limit:g} s" for limit in sorted(seconds - {math.inf})):
+            tasks.setdefault(said + " or not at all" * (math.inf in seconds), []).append(task)
+    if list(tasks.values()) == [list(limits)]:
+        return f" and each step to {next(iter(tasks))}"
+    parts = [f"each {' or '.join(names)} step to {said}" for said, names in tasks.items()]
+    return f", {_joined(parts)}" if parts[1:] else "".join(f" and {part}" for part in parts)
+
+
+def _untimed(run: Run, own: list[Samples]) -> Iterator[str]:
+    fresh = [column for column in own if footprint.starts_anew(column)]
+    starting = "Starting the other engines, converting" if fresh else "Starting engines, converting"
+    # What an app's time includes is said with its device.
+    reasoners = [c.engine for c in fresh if c.engine.kind != "none"]
+    if names := [engine_title(each) for each in reasoners if not devices.device_of(each)]:
+        yield f"Each time of {_joined(names)} includes starting a process and reading the input."
+    if any(action.task == "program" for action in run.actions):
+        yield "A program was timed from its start to its end."
+    untimed = starting if len(fresh) < len(own) else "Converting"
+    yield f"{untimed} inputs and checking answers were not timed."
 
 
 def _statistics(comparison: Comparison) -> Iterator[str]:
