@@ -6,7 +6,7 @@ import sys
 import threading
 from argparse import Namespace
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from benchdesk.plan import writer
 from benchdesk.plan.checks import value_problems
 from benchdesk.plan.settings import SETTINGS
 from benchdesk.results.history import new_run_path
+from benchdesk.results.records import CUT_SHORT
 from benchdesk.results.run import Run, open_run, read_facts
 from benchdesk.results.runfile import SUFFIX
 from benchdesk.run import again, heading, runner, trust
@@ -49,6 +50,9 @@ def main(arguments: Namespace) -> int:
         raise BenchdeskError("--fail-on-regression needs a baseline: a second engine, or a run.")
     if arguments.resume:
         return _resume(job, arguments.out, threshold, arguments.cluster)
+    with suppress(BenchdeskError):  # whatever else is there is refused as the run begins
+        if arguments.out and read_facts(arguments.out)["state"] in CUT_SHORT:
+            print(f"{arguments.out} is unfinished. To finish it, add --resume.", file=sys.stderr)
     return run_job(job, arguments.out, threshold, arguments.cluster)
 
 
@@ -62,7 +66,7 @@ def _resume(job: Job | None, out: Path | None, threshold: float | None, cluster:
         print(f"{path} is complete, so there is nothing to resume.", file=sys.stderr)
         return _conclude(path, threshold)
     job = job or _announced(resuming.job_of(open_run(path)))
-    return _conclude(execute(job, path, cluster, resume=True), threshold)
+    return _conclude(execute(job, path, cluster, resume=True), threshold, cluster)
 
 
 def _job(file: Path, engines: list[str]) -> Job:
@@ -109,18 +113,18 @@ def execute(job: Job, out: Path | None, cluster: str = "", *, resume: bool = Fal
 
 def run_job(job: Job, out: Path | None, threshold: float | None = None, cluster: str = "") -> int:
     """With a `threshold`, a regression is a failure."""
-    return _conclude(execute(job, out, cluster), threshold)
+    return _conclude(execute(job, out, cluster), threshold, cluster)
 
 
-def _conclude(path: Path, threshold: float | None) -> int:
+def _conclude(path: Path, threshold: float | None, cluster: str = "") -> int:
     from benchdesk.cli.compare import judge
     from benchdesk.results.comparison import compare
 
     comparison = compare([path])
     show_comparison(comparison)
     print(f"\nSaved as {path}\nTo see its plots: benchdesk {shlex.quote(str(path))}")
-    if (facts := comparison.study.run.facts)["state"] != "finished":
-        where = " --cluster ADDRESS" * ("cluster" in facts)
+    if comparison.study.run.facts["state"] != "finished":
+        where = f" --cluster {shlex.quote(cluster)}" * bool(cluster)
         print(f"To finish it: benchdesk run {shlex.quote(str(path))} --resume{where}")
         return INTERRUPTED
     return 0 if threshold is None else judge(comparison, threshold)

@@ -10,6 +10,8 @@ from rich.text import Text
 
 from benchdesk.cli.tables import make_table, show_scoreboard, terminal
 from benchdesk.results import scoreboard_text as text
+from benchdesk.results.comparison import Comparison
+from benchdesk.results.findings import findings
 from benchdesk.results.run import Run, open_run
 from benchdesk.results.scoreboard import Scoreboard
 from benchdesk.results.study import Study
@@ -27,10 +29,12 @@ def main(arguments: Namespace) -> int:
         with Live(console=console, auto_refresh=False, transient=True) as live:
             for frame in frames:
                 live.update(frame, refresh=True)
-    board = Scoreboard(Study([open_run(arguments.run, run)]))
+    study = Study([open_run(arguments.run, run)])
+    board, found = Scoreboard(study), findings(Comparison(study))
     show_scoreboard(board)
-    for note in text.notes(board):
+    for note in dict.fromkeys([*text.notes(board), *found.notes, *found.cautions]):
         console.print(f"· {note}")
+    console.print(found.headline)
     console.print(*text.leaders(board), style="bold")
     return 0
 

@@ -60,4 +60,5 @@ def render(comparison: Comparison, target: Path) -> str:
         opening += [rf"\begin{{longtable}}{layout}", caption + r" \\", *head, r"\endfirsthead"]
         opening += [*head, r"\endhead"]
         closing = [r"\end{longtable}}"]
-    return "\n".join([*opening, *body, r"\bottomrule", *closing, ""])
+    cautions = [f"% {text.one_line(each)}" for each in found.cautions]
+    return "\n".join([*cautions, *opening, *body, r"\bottomrule", *closing, ""])

@@ -16,6 +16,7 @@ _TROUBLES = {
     "failed": "failed",
     "wrong": "wrong or incomplete",
     "disputed": "disputed",
+    "unchecked": "unchecked",
     "empty": "empty",
 }
 _FIGURES = ["triples", "load_s", "triples_per_s", "load_cpu_s", "growth_bytes", "first_row_s"]

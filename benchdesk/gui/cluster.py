@@ -4,7 +4,7 @@ import socket
 import sys
 from collections.abc import Callable
 
-from PySide6.QtCore import QProcess, Signal
+from PySide6.QtCore import QProcess, Qt, Signal
 from PySide6.QtWidgets import QDialog, QLineEdit, QRadioButton, QWidget
 
 from benchdesk.gui import dialogs
@@ -22,9 +22,8 @@ class _Command(QProcess):
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.readyReadStandardOutput.connect(
-            lambda: self.said.emit(_text(self.readAllStandardOutput().data()), False)
-        )
+        self._output = b""
+        self.readyReadStandardOutput.connect(self._read)
         self.finished.connect(self._ended)
 
     @property
@@ -32,7 +31,13 @@ class _Command(QProcess):
         return self.state() != QProcess.ProcessState.NotRunning
 
     def begin(self, *words: str) -> None:
+        self._output = b""
         self.start(sys.executable, ["-P", "-m", "benchdesk", "cluster", *words])
+
+    def _read(self) -> None:
+        self._output += self.readAllStandardOutput().data()
+        if self._output.endswith(b"\n"):
+            self.said.emit(_text(self._output), False)
 
     def _ended(self, code: int) -> None:
         if code:
@@ -64,6 +69,8 @@ class _Service(QWidget):
             column(row(*before, self.button, *[None] * (not before)), self.status, spacing=4)
         )
         self.status.hide()
+        self.status.setMinimumHeight(2 * self.fontMetrics().height())
+        self.status.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.command.stateChanged.connect(
             lambda: self.button.setText(self._titles[self.command.active])
         )

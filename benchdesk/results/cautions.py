@@ -34,19 +34,24 @@ def cautions(comparison: Comparison) -> list[str]:
     if gains := [f"{c.title} by {gain:.0%}" for c in own if (gain := warming(c))]:
         found.append(
             f"The warm-up had not finished: times still fell within a launch ({listed(gains)}). "
-            "Raise warmup."
+            "Add warm-ups (the setting warmup)."
         )
     if counts := [f"{c.title}: {n:,}" for c in study.columns if (n := outliers(c))]:
         found.append(
             f"Some times are outliers, far above the others of their step ({listed(counts)}). "
             "They are kept. Look for other work on the machine, or for garbage collection."
         )
+    if boasting := [column.title for column in own if column.overstates]:
+        found.append(
+            f"The times that {listed(boasting)} reported are longer than those that were measured "
+            "around them, so they cannot be wall times."
+        )
     if is_competition(study.run):  # it is ranked without intervals
         return found
     if any(pair.overall and pair.overall.low is None for pair in pairs):
         found.append(
-            "Repetitions in one process are not independent, so one launch gives no interval. "
-            "Use 5 repetitions or more, or set launches."
+            "Repetitions in one process are not independent. " * any(c.repetitions > 1 for c in own)
+            + "One launch gives no interval. Use 5 repetitions or more, or set launches."
         )
     elif any(p.overall and (p.overall.high or 1) > 1.5 * (p.overall.low or 1) for p in pairs):
         found.append("To narrow the intervals, set repeat-until, such as repeat-until: 5%.")

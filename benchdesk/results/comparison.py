@@ -47,6 +47,7 @@ class Bar(IntEnum):
     UNSOLVED = 1
     ANSWERS = 2
     WORK = 3
+    SIZES = 4
 
 
 class Pair:
@@ -55,8 +56,10 @@ class Pair:
         self.together = ours.run is theirs.run and np.array_equal(ours.starts, theirs.starts)
         self.differing = self.rows.fold(np.logical_or, self._differing())
         solved = ours.solved & ours.timed & theirs.solved & theirs.timed
+        sizes = np.append(self.unlike_sizes, np.zeros(len(self.rows.totals), bool))
         self.bars = np.select(
-            [self.differing, ~solved, self._unlike_work()], [Bar.ANSWERS, Bar.UNSOLVED, Bar.WORK]
+            [self.differing, ~solved, self._unlike_work(), sizes],
+            [Bar.ANSWERS, Bar.UNSOLVED, Bar.WORK, Bar.SIZES],
         )
         # A reasoner may leave work for whichever step first needs it, each in its own way.
         reasoning = ours.engine.infers or theirs.engine.infers
@@ -72,6 +75,17 @@ class Pair:
         if self.ours.run.origin == self.theirs.run.origin:
             return (self.ours.answer != 0) & (self.theirs.answer != 0)  # type: ignore[no-any-return]
         return ~np.isnan(self.ours.answer_count + self.theirs.answer_count)  # type: ignore[no-any-return]
+
+    @cached_property
+    def left_open(self) -> Array:
+        """The steps in which the answers differ only where SPARQL allows that."""
+        ours, theirs = self.ours, self.theirs
+        return (ours.answer == theirs.answer) & (ours.exact_answer != theirs.exact_answer)  # type: ignore[no-any-return]
+
+    @cached_property
+    def unlike_sizes(self) -> Array:
+        """Those of them in which one engine had more to fetch, as after a DESCRIBE."""
+        return self.left_open & (abs(self.ours.answer_count - self.theirs.answer_count) > 0)  # type: ignore[no-any-return]
 
     def _differing(self) -> Array:
         ours, theirs, steps = self.ours, self.theirs, len(self.rows.steps)

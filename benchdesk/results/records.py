@@ -5,6 +5,7 @@ from typing import NamedTuple
 TOTAL = "total"  # the task of the row that sums a sequence
 # The tasks whose command changes when a folder moves.
 NAMING_FILES = ("load", "entails", "match", "program")
+CUT_SHORT = ("stopped", "interrupted", "failed")  # states of a run
 ONE_SHOT = ("none", "program")  # kinds of engine whose every step is a process of its own
 
 

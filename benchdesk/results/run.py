@@ -15,7 +15,14 @@ from benchdesk.answers.verdicts import Verdict
 from benchdesk.results import vetting
 from benchdesk.results.judging import Key, verdicts
 from benchdesk.results.packs import PACK_SIZE, Pack
-from benchdesk.results.records import ActionRecord, EngineRecord, Event, InputRecord, Measurement
+from benchdesk.results.records import (
+    CUT_SHORT,
+    ActionRecord,
+    EngineRecord,
+    Event,
+    InputRecord,
+    Measurement,
+)
 from benchdesk.results.runfile import reading
 from benchdesk.results.summary import VERDICTS
 
@@ -49,8 +56,7 @@ class Run:
 
     @property
     def resumable(self) -> bool:
-        cut_short = self.facts["state"] in ("stopped", "interrupted", "failed")
-        return cut_short and self.origin == "benchdesk"
+        return self.facts["state"] in CUT_SHORT and self.origin == "benchdesk"
 
     def verdict(self, measurement: Measurement) -> Verdict:
         key = (measurement.action, measurement.engine, measurement.answer, measurement.doubted)

@@ -46,19 +46,24 @@ class Samples:
     def _collect_answers(self) -> None:
         outcomes, steps = self.run.measurements.outcomes, self._shape[0]
         fixed = (each.partition(OPEN)[0] for each in outcomes["answer"])  # the rest may differ
-        marks = np.array([hash(each) | 1 if each else 0 for each in fixed], np.int64)
+        marks, exact = (
+            np.array([hash(each) | 1 if each else 0 for each in answers], np.int64)
+            for answers in (fixed, outcomes["answer"])
+        )
         counts = np.array(outcomes["answer_count"], float)
         said = marks[self._outcome] != 0
         row, outcome = self._row[said], self._outcome[said]
         self.outcome = np.full(steps, -1)  # that of the last answer
         self.outcome[row] = outcome
         self.answer = np.append(marks, 0)[self.outcome]  # a hash, or 0 with no answer
+        self.exact_answer = np.append(exact, 0)[self.outcome]  # with what SPARQL leaves open
         self.answer_count = np.append(counts, np.nan)[self.outcome]
         self.varies = np.zeros(steps, bool)
         self.varies[row[self.answer[row] != marks[outcome]]] = True
         verdict = np.full(steps, -1)
         np.maximum.at(verdict, row, self.run.verdict_numbers[self._own[said]])
         self.verdict = self.rows.fold(np.maximum, verdict)  # in VERDICTS, or -1 with no answer
+        self.unchecked = self.verdict == VERDICTS.index(Verdict.UNCHECKED)
         self.suspect = self.verdict > VERDICTS.index(Verdict.UNCHECKED)
 
     def _matrix(self, values: Array) -> Array:
@@ -68,6 +73,13 @@ class Samples:
 
     def _field(self, name: str) -> Array:
         return self._matrix(self.run.measurements.data[name][self._own])
+
+    @property
+    def overstates(self) -> bool:
+        """Whether it usually says that it took clearly longer than it was seen to run."""
+        data = self.run.measurements.data[self._own]
+        excess = (data["reported_s"] - 1.1 * data["wall_s"] - 0.001)[~np.isnan(data["reported_s"])]
+        return bool(len(excess) and (excess > 0).mean() > 0.5)
 
     def figure(self, name: str) -> Array:
         """A further figure, such as first_row_s, by step and repetition."""

@@ -12,7 +12,7 @@ from benchdesk.plan.kinds import KINDS
 from benchdesk.results.columns import Array
 from benchdesk.results.run import Run
 from benchdesk.results.samples import Samples
-from benchdesk.results.standings import merit, ranked
+from benchdesk.results.standings import leagues, merit, ranked
 from benchdesk.results.study import Study
 from benchdesk.results.summary import STATUSES, VERDICTS
 
@@ -48,15 +48,16 @@ def is_competition(run: Run) -> bool:
 class Track:
     """Its arrays have a row for each entrant and a column for each problem."""
 
-    def __init__(self, board: "Scoreboard", title: str, rows: Array) -> None:
+    def __init__(self, board: "Scoreboard", title: str, rows: Array, league: list[Samples]) -> None:
         self.title, self.rows = title, rows
         results = board.results[:, rows]
         # One that can do none of them was not entered. For any other, a refusal is an error.
         refused = results == Result.UNSUPPORTED
         entered = ~refused.any(axis=1) | (results < Result.UNSUPPORTED).any(axis=1)
+        entered &= [column in league for column in board.study.columns]
         columns = list(zip(board.study.columns, entered, strict=True))
         self.columns = [column for column, is_in in columns if is_in]
-        self.absent = [column for column, is_in in columns if not is_in]
+        self.absent = [column for column, is_in in columns if not is_in and column in league]
         self._results: Array = np.where(refused, Result.ERROR, results)[entered]
         self.times: Array = board.times[:, rows][entered]
         self.moments: Array = board.moments[:, rows][entered]
@@ -116,7 +117,12 @@ class Scoreboard:
         for row in problems.tolist():
             step = rows.steps[row]
             grouped.setdefault(step.label * by_label or step.task, []).append(row)
-        return [Track(self, title, np.array(each)) for title, each in grouped.items()]
+        apart = leagues(self.study).items()
+        return [
+            Track(self, title + name, np.array(each), league)
+            for title, each in grouped.items()
+            for name, league in apart
+        ]
 
     def track_at(self, moment: int) -> int:
         """The place of the track in which the last problem was settled by then."""

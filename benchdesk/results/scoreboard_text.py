@@ -73,10 +73,12 @@ def remarks(board: Scoreboard, track: Track, moment: int | None = None) -> Itera
     if any(score.provisional for score in track.scores(moment)):
         yield "? marks a rank that unchecked or disputed answers could change."
     bases: Counter[str] = Counter()
-    asked = board.study.columns[0].actions[track.rows[(results <= Result.WRONG).any(axis=0)]]
-    for action in asked.tolist():
+    answered = results <= Result.WRONG
+    asked = board.study.columns[0].actions[track.rows]
+    for action, answers in zip(asked.tolist(), answered.sum(axis=0).tolist(), strict=True):
         hashed = judging.fact_name("hashed", action, True) in facts
-        bases["known" if judging.known(facts, action, True) else "hashed" * hashed] += 1
+        basis = "known" if judging.known(facts, action, True) else "hashed" * hashed
+        bases[basis] += answers > (not basis)  # one answer is no vote
     judge = facts.get("reference") or "the engines' vote"
     ways = {"an expected answer or a ruling": bases["known"], judge: bases[""]}
     if said := [f"{way} in {counted(count, 'problem')}" for way, count in ways.items() if count]:

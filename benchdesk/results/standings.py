@@ -7,12 +7,14 @@ import numpy as np
 
 from benchdesk.results.samples import Samples
 from benchdesk.results.study import Study
+from benchdesk.results.summary import inference_matters
 
 
 class Standing(NamedTuple):
     rank: int | None  # an engine that solved nothing has none
     column: Samples
     solved: int
+    unchecked: int  # of those solved
     failed: int
     suspect: int
     mean_s: float | None  # geometric, over what all solved
@@ -32,8 +34,19 @@ def ranked(merits: Sequence[tuple[int, float]]) -> list[tuple[int, int | None]]:
     ]
 
 
+def leagues(study: Study) -> dict[str, list[Samples]]:
+    """Those that may be ranked together, by what tells them apart."""
+    if not inference_matters(study.columns):
+        return {"": study.columns}
+    sorts = {" (with inference)": True, " (without inference)": False}
+    return {
+        name: [column for column in study.columns if bool(column.engine.infers) == infers]
+        for name, infers in sorts.items()
+    }
+
+
 def standings(study: Study) -> tuple[list[Standing], int]:
-    """With the number of sequences that the means are over."""
+    """League by league, with the number of sequences that the means are over."""
     totals = study.rows.totals
     solved = {c: (c.solved & c.timed)[totals] for c in study.columns}
     contenders = [each for each in solved.values() if each.any()]
@@ -43,15 +56,16 @@ def standings(study: Study) -> tuple[list[Standing], int]:
         for column in study.columns
         if len(common) and solved[column].any()
     }
-    merits = [merit(int(solved[c].sum()), means.get(c, 0)) for c in study.columns]
     return [
         Standing(
             rank,
-            column := study.columns[place],
+            column := league[place],
             int(solved[column].sum()),
+            int((solved[column] & column.unchecked[totals]).sum()),
             int(column.unfinished[totals].sum()),
             int((column.suspect & ~column.unfinished)[totals].sum()),
             means.get(column),
         )
-        for place, rank in ranked(merits)
+        for league in leagues(study).values()
+        for place, rank in ranked([merit(int(solved[c].sum()), means.get(c, 0)) for c in league])
     ], len(common)

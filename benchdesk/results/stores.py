@@ -152,6 +152,11 @@ class Figures:
         return self._sum(self._queries & doubtful & (self._misses[1] == 0))
 
     @cached_property
+    def unchecked(self) -> Array:
+        unchecked = (self.column.unchecked & ~self.column.suspect)[: self._steps]
+        return self._sum(self._queries & unchecked & (self._misses[1] == 0))
+
+    @cached_property
     def empty(self) -> Array:
         return self._sum(empty(self.column) & (self._misses[1] == 0))
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 from benchdesk.answers.matches import is_own_form
 from benchdesk.answers.verdicts import Verdict
 from benchdesk.engines.protocol import Status
-from benchdesk.results.records import ActionRecord, EngineRecord, Measurement
+from benchdesk.results import judging
+from benchdesk.results.records import CUT_SHORT, ActionRecord, EngineRecord, Measurement
 from benchdesk.units import counted, format_bytes, format_seconds
 
 if TYPE_CHECKING:  # these need NumPy, which describing an answer does not
@@ -196,7 +197,7 @@ def cells(run: "Run") -> "Study":
     return Study([run])
 
 
-def _inference_matters(columns: "list[Samples]") -> int:
+def inference_matters(columns: "list[Samples]") -> int:
     """In how many steps a store's answer is not a reasoner's."""
     rows: set[int] = set()
     for store, reasoner in product(columns, columns):
@@ -206,10 +207,31 @@ def _inference_matters(columns: "list[Samples]") -> int:
     return len(rows)
 
 
+def _confirmation(columns: "list[Samples]", steps: int, *, whole: bool) -> str:
+    """A reference engine is right by decree, which confirms nothing if it alone answers."""
+    right = [column.verdict[:steps] == VERDICTS.index(Verdict.CORRECT) for column in columns]
+    backers: Any = sum(each.astype(int) for each in right)
+    lone = [
+        judging.known(column.run.facts, action, column.engine.infers) is not None
+        for column, its in zip(columns, right, strict=True)
+        for action in column.actions[:steps][its & (backers == 1)].tolist()
+    ]
+    if whole and not lone:
+        return "The engines agree on every answer."
+    if whole and all(lone):
+        other = ", or agrees with another engine's" if (backers > 1).any() else ""
+        return f"Every answer is the expected one{other}."
+    if (backers > 1).any():
+        return "The engines agree wherever their answers can be compared."
+    if any(lone):
+        return "Where an answer is expected, it was given. The others are unchecked."
+    return "The answers are unchecked: no independent engine confirms them."
+
+
 def headline(run: "Run", table: "Study") -> str:
     """What a reader must know of one run before looking at any time."""
     parts = []
-    if run.facts["state"] in ("stopped", "interrupted", "failed"):
+    if run.facts["state"] in CUT_SHORT:
         done = f"{len(run.measurements):,}"
         if len(run.measurements) <= run.facts["planned"]:
             done += f" of {run.facts['planned']:,}"
@@ -219,17 +241,13 @@ def headline(run: "Run", table: "Study") -> str:
     given = {VERDICTS[n] for c in own for n in set(c.verdict[:steps].tolist()) if n >= 0}
     if differing := {row for c in own for row in c.suspect[:steps].nonzero()[0].tolist()}:
         parts.append(f"Answers differ or may be incomplete in {counted(len(differing), 'step')}.")
-    elif apart := _inference_matters(own):
+    elif apart := inference_matters(own):
         parts.append(
             f"Stores and reasoners give different answers in {counted(apart, 'step')}, "
             "so they do unlike work there. Each sort is judged apart."
         )
-    elif given == {Verdict.CORRECT}:
-        parts.append("The engines agree on every answer.")
-    elif Verdict.CORRECT in given:
-        parts.append("The engines agree wherever their answers can be compared.")
     elif given:
-        parts.append("The answers are unchecked: no independent engine confirms them.")
+        parts.append(_confirmation(own, steps, whole=given == {Verdict.CORRECT}))
     for status in FAILURES:
         place = STATUSES.index(status)
         if count := sum(int((column.statuses[:steps, place] > 0).sum()) for column in own):
@@ -244,7 +262,11 @@ def protocol(study: "Study") -> str:
     repetitions = counted(max(column.repetitions for column in own), "repetition")
     launches = counted(min(len(column.starts) for column in own), "launch", "launches")
     warmups = counted(facts["warmup"], "warm-up")
-    return f"{facts['mode']} engines, {repetitions} in {launches}, after {warmups}"
+    machines = len(set(study.run.places.values()))
+    where = f", on {counted(machines, 'machine')} of a cluster" * bool(machines)
+    if not any(column.repetitions for column in own):
+        return f"{facts['mode']} engines, nothing measured beyond the warm-up{where}"
+    return f"{facts['mode']} engines, {repetitions} in {launches}, after {warmups}{where}"
 
 
 def engine_title(engine: EngineRecord) -> str:

@@ -11,6 +11,7 @@ from benchdesk.units import counted
 _TELLING = 1.2  # an interval that holds 1 and reaches further than this says next to nothing
 _VAGUE = 10  # the ends of such an interval, if this far apart, are not worth reading
 _MOST_NAMED = 4
+_BARS = {Bar.ANSWERS: "answers differ", Bar.WORK: "unlike work", Bar.SIZES: "sizes differ"}
 
 
 def listed(names: list[str], most: int = _MOST_NAMED) -> str:
@@ -51,7 +52,7 @@ def cell_ratio(comparison: Comparison, cell: Cell) -> str:
         return ""
     if ratio := pair.ratio(cell.row):
         return ratio_text(ratio)
-    return {Bar.ANSWERS: "answers differ", Bar.WORK: "unlike work"}.get(pair.bars[cell.row], "")
+    return _BARS.get(pair.bars[cell.row], "")
 
 
 def tone(comparison: Comparison, cell: Cell) -> str:
@@ -100,6 +101,10 @@ def _overall(pair: Pair) -> str:
         return f"{claim}, but their answers differ in {counted(differing, 'step')}."
     if not pair.checked.any():
         return f"{claim}."
+    if sizes := int(pair.unlike_sizes.sum()):
+        return f"{claim}, but their answers differ in size in {counted(sizes, 'step')}."
+    if pair.left_open.any():
+        return f"{claim}, same answers as far as SPARQL fixes them."
     alike = pair.ours.run.origin == pair.theirs.run.origin
     return f"{claim}, {'same answers' if alike else 'same sizes of answers'}."
 
@@ -149,6 +154,10 @@ def basis(comparison: Comparison) -> list[str]:
             )
         elif len(study.rows.steps) > 1:
             found.append("Overall ratios are those of the total time of all steps.")
+        if any(len(pair.ours.starts) > 1 for pair in compared):
+            found.append(
+                "A ratio weighs all launches alike, so it need not be that of the medians."
+            )
         left = np.flatnonzero(~np.all([np.isin(totals, p.counted) for p in compared], axis=0))
         names = [""] * len(left)
         for place, total in enumerate(totals[left[:_MOST_NAMED]].tolist()):
@@ -160,6 +169,12 @@ def basis(comparison: Comparison) -> list[str]:
     if any((pair.bars == Bar.WORK).any() for pair in pairs):
         found.append(
             "“Unlike work” has no ratio: an earlier step was done, or timed, by one engine only."
+        )
+    if sized := np.flatnonzero(np.any([pair.unlike_sizes for pair in pairs], axis=0)).tolist():
+        names = [study.rows.title(row) for row in sized]
+        found.append(
+            f"SPARQL leaves it to the engine how much to answer in {listed(names)}, and the sizes "
+            "differ. Such a step has no ratio, but counts towards totals and mixes."
         )
     if any((~pair.firm & (pair.bars == Bar.NONE)).any() for pair in pairs):
         found.append(

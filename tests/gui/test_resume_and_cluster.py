@@ -50,6 +50,8 @@ def test_a_cluster_is_started_joined_and_used(tmp_path, open_window):
     user.name_file(tmp_path / "lab.bencluster")
     user.click(dialog.worker.button)
     user.wait(lambda: socket.gethostname() in dialog.machines.toPlainText())
+    assert "tls://127.0.0.1" in dialog.scheduler.status.text()
+    assert "has joined" in dialog.worker.status.text()
     dialog.accept()
     user.activate(user.window)
     assert user.find("On a cluster")

@@ -79,7 +79,7 @@ def test_a_percentile_needs_enough_samples(tmp_path):
     ("time", "facts", "advice"),
     [
         (lambda n: 1, {}, ""),
-        (lambda n: 2 - n % 4 / 3, {}, "Raise warmup"),
+        (lambda n: 2 - n % 4 / 3, {}, "Add warm-ups"),
         (lambda n: 9 if n == 6 else 1, {}, "outliers"),
         (lambda n: 1, {"other_load": 999}, "The machine was busy"),
     ],

@@ -179,7 +179,7 @@ def test_only_the_holder_of_the_file_gets_in(tmp_path, cluster, monkeypatch):
             ),
             "is damaged",
         ),
-        (None, "neither a cluster file nor an address"),
+        (None, "that is no address"),
     ],
 )
 def test_a_bad_cluster_file_is_named(tmp_path, content, cause):

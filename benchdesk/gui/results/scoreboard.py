@@ -122,7 +122,7 @@ class ScoreboardView(QWidget):
         self.standings.fit(_MOST_ROWS)
         say(self.remarks, " ".join(text.remarks(board, track, moment)))
         self.problems.fill(
-            ["Problem", *(each.engine.name for each in track.columns)],
+            ["Problem (times include loading)", *(each.engine.name for each in track.columns)],
             range(len(track.rows)),
             partial(_problem, board, track, track.results(moment)),
         )

@@ -113,7 +113,10 @@ class Spread:
             while not (reply := hold.call({"do": "claim"}))["claimed"]:
                 if self._pile.present == {name}:
                     self._recorder.say(f"Waiting for another run on {name} to end")
-                if stop.wait(_LOOK_SECONDS) or not self._pile.left:
+                if stop.wait(_LOOK_SECONDS):
+                    return
+                if not self._pile.left:
+                    self._recorder.caution(f"{name} did nothing: other measuring held its machine.")
                     return
             while share := self._pile.take(name):
                 try:

@@ -51,7 +51,7 @@ def read(text: str) -> Ticket:
     path = Path(text).expanduser()
     if not os.path.isfile(path):  # noqa: PTH113 (never raises)
         raise BenchdeskError(
-            f"'{text}' is neither a cluster file nor an address such as tcp://host:8786."
+            f"There is no file '{text}', and that is no address such as tcp://host:8786."
         )
     try:
         content = json.loads(read_text(path, _MOST_BYTES))
