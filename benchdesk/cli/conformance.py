@@ -28,13 +28,8 @@ def main(arguments: Namespace) -> int:
     found = conformance.outcomes(run)
     rows = [
         (
-            *(
-                each.test,
-                each.kind,
-                each.engine,
-                each.result,
-                "passed" if each.passed else "FAILED",
-            ),
+            *(each.test, each.kind, each.engine, each.expected, each.result),
+            "passed" if each.passed else "FAILED",
             *map(format_seconds, (each.load_s, each.reasoning_s)),
             "" if each.passed else each.message[:160],
         )
@@ -42,8 +37,8 @@ def main(arguments: Namespace) -> int:
         if arguments.all or not each.passed
     ]
     if rows:
-        headers = ("Test", "Kind", "Engine", "Result", "", "Loading", "Reasoning", "Cause")
-        show_table(headers, rows, numbers=headers[5:7])
+        headers = (*conformance.HEADERS[:5], "", *conformance.HEADERS[5:])
+        show_table(headers, rows, numbers=headers[6:8])
         print()
     show_table(*conformance.pass_table(found))
     print(f"\nSaved as {run.path}")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from benchdesk.export.svg import shortened
+from benchdesk.export.svg import tick_labels
 from benchdesk.export.text import figures, one_line
 from benchdesk.paths import file_stem
 from benchdesk.results import summary
@@ -100,7 +100,7 @@ def _axis(name: str, axis: Axis) -> Iterator[str]:
         yield f"set {name}tics ({ticks})"
         return
     # gnuplot cuts a tick's label at 50 bytes, so the names of steps are labels of their own.
-    labels = {place: shortened(label, 420) for place, label in axis.ticks}
+    labels = dict(zip((place for place, _ in axis.ticks), tick_labels(axis, 490), strict=True))
     yield f"unset {name}tics"
     yield f"set lmargin {max(map(len, labels.values())) * 0.8 + 3:.0f}"
     for place, label in labels.items():

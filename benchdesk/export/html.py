@@ -8,9 +8,10 @@ from typing import Any, NamedTuple
 import jinja2
 import numpy as np
 
-from benchdesk.export import csv, stores, summary, svg, text
+from benchdesk.export import csv, summary, svg
+from benchdesk.export.sections import sections
 from benchdesk.paths import bundled, file_stem
-from benchdesk.results import phases, wording
+from benchdesk.results import naming, wording
 from benchdesk.results.comparison import Comparison
 from benchdesk.results.findings import findings
 from benchdesk.results.methods import methods
@@ -48,7 +49,6 @@ def render(comparison: Comparison, target: Path) -> str:
         "usual": next(title for title, each in choices.items() if each is comparison),
         "rows": [_row(study, row) for row in cells],
         "baselines": {title: _against(each, cells) for title, each in choices.items()},
-        "ranking": text.ranking(study),
         "summaryHeader": csv.table([summary.COLUMNS]),
         "measurements": _measurements(study),
     }
@@ -66,13 +66,12 @@ def render(comparison: Comparison, target: Path) -> str:
         baselines=list(choices),
         figures=_figures(comparison, choices),
         data=data,
-        stores={"headers": stores.HEADERS, "lines": stores.lines(study), "key": stores.KEY},
-        phases=phases.Table(study),
+        sections=sections(study),
     )
 
 
 def _row(study: Study, cells: list[Cell]) -> dict[str, Any]:
-    action = study.rows[cells[0].row]
+    action = naming.displayed(study.rows, cells[0].row)
     return {
         "input": action.input,
         "step": f"{action.step} {action.what}",

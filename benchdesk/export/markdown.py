@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from benchdesk.export import stores, text
-from benchdesk.results import phases
+from benchdesk.export.sections import Section, sections
 from benchdesk.results.comparison import Comparison
 from benchdesk.results.findings import findings
 from benchdesk.results.methods import methods
@@ -27,23 +27,24 @@ def _table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> Iterator[st
             yield f"|{'|'.join(rule)}|"
 
 
+def _section(section: Section) -> Iterator[str]:
+    yield f"## {section.title}"
+    yield "\n".join(_table(section.headers, list(section.lines)))
+    yield _escaped(section.key)
+
+
 def render(comparison: Comparison, target: Path) -> str:
     study, found = comparison.study, findings(comparison)
     rows = list(text.lines(comparison, study.shown.tolist()))
-    headers, *ranked = text.ranking(study)
-    stored, phased = stores.lines(study), phases.Table(study)
+    steps = Section("steps", "Steps", text.HEADERS, rows, text.baseline_text(comparison), False)
+    tables = sorted([steps, *sections(study)], key=lambda each: not each.leading)
     blocks = [
         f"# {_escaped(study.run.name)}",
         *(f"**{_escaped(verdict)}**" for verdict in found.verdicts),
         *map(_escaped, (found.headline, *found.differences)),
-        "\n".join(_table(text.HEADERS, rows)) if rows else "",
-        _escaped(text.baseline_text(comparison)),
-        "\n".join(_table(stores.HEADERS, stored)) if stored else "",
-        _escaped(stores.KEY) if stored else "",
-        "\n".join(_table(phased.headers, list(phased))) if phased else "",
-        _escaped(phased.key) if phased else "",
-        "\n".join(_table(headers, ranked)) if ranked[1:] else "",
-        "\n".join(f"- {_escaped(note)}" for note in (*found.cautions, *found.notes)),
+        "\n".join(f"- {_escaped(caution)}" for caution in found.cautions),
+        *(block for each in tables if each.lines for block in _section(each)),
+        "\n".join(f"- {_escaped(note)}" for note in found.notes),
         "## Methods",
         _escaped(methods(comparison)),
     ]

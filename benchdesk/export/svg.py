@@ -8,34 +8,39 @@ from html import escape
 
 from benchdesk.export.text import one_line
 from benchdesk.results.columns import Array
-from benchdesk.results.plot import FAILED, LINES, MARKS, Look, Plot, Series
+from benchdesk.results.plot import FAILED, LINES, MARKS, Axis, Look, Plot, Series
+from benchdesk.results.plots import labels
 
 WIDTH = 720
 FONTS = "Arial, Helvetica, sans-serif"
 _FONT, _LINE, _EDGE = 13, 17, 14
 _INK, _MUTED, _GRID, _BAND = "#1a1a1a", "#555555", "#e2e2e2", "#f5f5f5"
-_LONGEST_LABEL = 300
+_LONGEST_LABEL = 340
+_LETTERS = dict.fromkeys(" .,:;·'|ijlI", 0.32) | dict.fromkeys("!()[]/frt-", 0.41)  # in ems
+_LETTERS |= dict.fromkeys("w#&+<=>^~×", 0.84) | dict.fromkeys("mMW%@…", 1.0)
 _MOST_TIPS = 1500
 _CORNERS = {"square": (4, 45, 4.4), "triangle": (3, 0, 4.9), "diamond": (4, 0, 4.6)}
 _CORNERS |= {"nabla": (3, 180, 4.9), "pentagon": (5, 0, 4.1)}
 
 
+def _ems(letter: str) -> float:
+    usual = (
+        1 if unicodedata.east_asian_width(letter) in "WF" else 0.77 if letter.isupper() else 0.64
+    )
+    return _LETTERS.get(letter, usual)
+
+
 def _width(text: str) -> float:
-    """An estimate, for Arial."""
-    narrow = sum(character in " .,:;·'!|()[]fijlrtI-" for character in text)
-    wide = sum(c.isupper() or c in "mw%@" for c in text)
-    full = sum(unicodedata.east_asian_width(c) in "WF" for c in text)
-    return _FONT * (0.56 * len(text) - 0.26 * narrow + 0.2 * wide + 0.44 * full)
+    """An estimate for DejaVu Sans, the wider font that stands in where Arial is missing."""
+    return _FONT * sum(map(_ems, text))
 
 
-def shortened(text: str, room: float = _LONGEST_LABEL) -> str:
-    text = one_line(text)
-    keep = min(len(text), 200) // 2
-    short = text
-    while _width(short) > room and keep > 1:
-        keep -= 1
-        short = f"{text[:keep]}…{text[-keep:]}"
-    return short
+def _shortened(text: str, room: float) -> str:
+    return labels.elided(one_line(text), room, _width)
+
+
+def tick_labels(axis: Axis, room: float = _LONGEST_LABEL) -> list[str]:
+    return labels.fitted((one_line(label) for _, label in axis.ticks), room, _width)
 
 
 def _text(x: float, y: float, words: str, anchor: str = "start", more: str = "") -> str:
@@ -61,24 +66,24 @@ class _Drawing:
     def __init__(self, plot: Plot, tips: bool) -> None:
         self.plot, self.rows = plot, plot.y.scale == "rows"
         self.tips = tips and sum(len(series.x) for series in plot.series) <= _MOST_TIPS
-        self.labels = [shortened(label) for _, label in plot.y.ticks]
+        self.labels = tick_labels(plot.y)
         self.left = _EDGE + max(map(_width, self.labels), default=0) + 8 + 22 * bool(plot.y.title)
         self.right = WIDTH - 28.0
         self.legend, self.top = self._legend()
         self.row_height = max(24, 11 * plot.lanes + 6, min(150 // max(len(self.labels), 1), 70))
         self.bottom = self.top + (self.row_height * len(self.labels) if self.rows else 340)
-        self.key = textwrap.wrap(plot.key, 112)
+        self.key = textwrap.wrap(plot.key, 100)
         self.height = self.bottom + 50 + _LINE * len(self.key)
 
     def _legend(self) -> tuple[list[str], float]:
         x, y, entries = float(_EDGE), 46.0, []
         for look in self.plot.legend:
-            name = shortened(look.name, WIDTH - 60)
+            name = _shortened(look.name, WIDTH - 60)
             if x > _EDGE and x + _width(name) + 16 > WIDTH - _EDGE:
                 x, y = _EDGE, y + _LINE
             mark = f'<path fill="{look.colour}" d="{_outline(look.shape, x + 5, y - 4.5)}"/>'
             entries.append(f"{_group(look, '')}{mark}{_text(x + 15, y, name)}</g>")
-            x += _width(name) + 36
+            x += _width(name) + 30
         return entries, y + 14
 
     def across(self, values: Array | float) -> Array:
@@ -107,11 +112,11 @@ class _Drawing:
                 clear_from = x + _width(label) / 2 + 6
         yield f'<path fill="none" stroke="{_MUTED}" d="M{left:.1f} {top}V{bottom}H{right}"/>'
         yield _text(
-            (left + right) / 2, bottom + 38, shortened(plot.x.caption, right - left), "middle"
+            (left + right) / 2, bottom + 38, _shortened(plot.x.caption, right - left), "middle"
         )
         if plot.y.title:
             turned = f'transform="translate({_EDGE + 10} {(top + bottom) / 2}) rotate(-90)"'
-            yield _text(0, 0, shortened(plot.y.caption, bottom - top + 40), "middle", turned)
+            yield _text(0, 0, _shortened(plot.y.caption, bottom - top + 40), "middle", turned)
         for number, line in enumerate(self.key):
             small = f'fill="{_MUTED}" font-size="{_FONT - 1}"'
             yield _text(_EDGE, bottom + 58 + _LINE * number, line, more=small)
@@ -170,7 +175,7 @@ def draw(plot: Plot, *, tips: bool = False) -> str:
             f'{drawing.height:.0f}" role="img" aria-label="{escape(one_line(plot.title))}" '
             f'font-family="{FONTS}" font-size="{_FONT}" fill="{_INK}">',
             f'<rect {size} fill="#ffffff"/>',
-            _text(_EDGE, 24, shortened(plot.title, 560), more='font-size="15" font-weight="bold"'),
+            _text(_EDGE, 24, _shortened(plot.title, 530), more='font-size="15" font-weight="bold"'),
             *drawing.legend,
             *drawing.frame(),
             *(part for series in plot.layers for part in drawing.series(series)),

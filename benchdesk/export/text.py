@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from benchdesk.results import scoreboard_text, wording
+from benchdesk.results import naming, scoreboard_text, wording
 from benchdesk.results.comparison import Comparison
 from benchdesk.results.plot import Plot
 from benchdesk.results.scoreboard import Scoreboard, is_competition
@@ -44,7 +44,7 @@ def one_line(text: str) -> str:
 def lines(comparison: Comparison, rows: Iterable[int], *, versions: bool = True) -> Iterator[Line]:
     study, above = comparison.study, ""
     for row in rows:
-        action = study.rows[row]
+        action = naming.displayed(study.rows, row)
         source, step = "" if action.input == above else action.input, f"{action.step} {action.what}"
         above = action.input
         for cell in (Cell(column, row) for column in study.columns if column.measured[row]):

@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from benchdesk.gui.background import Background
@@ -83,10 +84,16 @@ class TaskDialog(QDialog):
     def _failed(self, message: str) -> None:
         self.failure.setPlainText(message)
         self.failure.show()
-        if layout := self.layout():  # or the form would be squeezed, since its texts wrap
-            self.resize(
-                self.width(), max(self.height(), layout.totalMinimumHeightForWidth(self.width()))
-            )
+        self._make_room()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._make_room()
+        super().showEvent(event)
+
+    def _make_room(self) -> None:
+        """Or the form would be squeezed, since its texts wrap."""
+        if layout := self.layout():
+            self.resize(self.width(), layout.totalHeightForWidth(self.width()))
 
     def ask(self) -> str:
         """The name of what was made, or nothing if the user cancelled."""

@@ -54,6 +54,17 @@ KINDS = {
     ("entails", "true"): "entailment",
     ("entails", "false"): "non-entailment",
 }
+_TRUTHS = {
+    "consistency": "the ontology is consistent",
+    "inconsistency": "the ontology is inconsistent",
+    "entailment": "the conclusion follows",
+    "non-entailment": "the conclusion does not follow",
+}
+HEADERS = ("Test", "Kind", "Engine", "Expected", "Result", "Loading", "Reasoning", "Cause")
+KEY = (
+    "A test is passed if every question in it is. ERROR: the engine refused it. "
+    "UNKNOWN: a limit, a crash, or not supported."
+)
 
 
 def make_benchmark(file: Path, engines: Sequence[str], values: Values) -> Path:
@@ -132,11 +143,22 @@ class Outcome(NamedTuple):
     test: str
     kind: str
     engine: str
+    expected: str
     result: str
     passed: bool
     load_s: float | None
     reasoning_s: float | None
     message: str
+
+    @property
+    def cells(self) -> list[str]:
+        """Under `HEADERS`."""
+        return [
+            *(self.test, self.kind, self.engine, self.expected),
+            f"{self.result}\N{NO-BREAK SPACE}{'✓' if self.passed else '✗'}",
+            *map(format_seconds, (self.load_s, self.reasoning_s)),
+            "" if self.passed else self.message,
+        ]
 
 
 def is_conformance(run: Run) -> bool:
@@ -156,18 +178,17 @@ def outcomes(run: Run) -> list[Outcome]:
         result = "ERROR" if failed.status == "error" else "UNKNOWN"
         if last.answer:
             result = "FALSE" if last.answer == "false" else "TRUE"
-        message = " ".join(failed.messages)
+        expected, message = right.answer.upper(), " ".join(failed.messages)
+        if last.answer and result != expected:
+            message = f"Wrong: in fact {_TRUTHS[kind]}. {message}".strip()
+        asked = cell.action.label, kind, cell.engine.name, expected
         times = load.median_s, cell.median_s
-        passed = result.lower() == right.answer
-        found.append(
-            Outcome(cell.action.label, kind, cell.engine.name, result, passed, *times, message)
-        )
+        found.append(Outcome(*asked, result, result == expected, *times, message))
     return found
 
 
-def pass_table(found: Sequence[Outcome]) -> tuple[list[str], list[list[str]]]:
+def pass_table(found: Sequence[Outcome], of: str = "/") -> tuple[list[str], list[list[str]]]:
     """A row for each engine. A test is passed if every question in it is."""
-
     rows = []
     for engine in dict.fromkeys(each.engine for each in found):
         own = [each for each in found if each.engine == engine]
@@ -178,8 +199,8 @@ def pass_table(found: Sequence[Outcome]) -> tuple[list[str], list[list[str]]]:
         rows.append(
             [
                 engine,
-                f"{len(tests) - len(failed)}/{len(tests)}",
-                *(f"{sum(each)}/{len(each)}" for each in kinds),
+                f"{len(tests) - len(failed)}{of}{len(tests)}",
+                *(f"{sum(each)}{of}{len(each)}" for each in kinds),
                 *map(str, (misses["TRUE"] + misses["FALSE"], misses["ERROR"], misses["UNKNOWN"])),
                 format_seconds(sum(each.load_s or 0 for each in tests.values()) or None),
                 format_seconds(sum(each.reasoning_s or 0 for each in own) or None),

@@ -18,8 +18,8 @@ from benchdesk.run.patterns import read_answers, save_apart
 NAME = "evOWLuator study"
 SAMPLE = bundled("resources", "samples", "market")
 USUAL = ("hermit", "pellet", "rustdl")
-_TASKS = {"matchmaking": "match", "classification": "classify", "consistency": "consistency"}
-_PROGRAM = "program"
+TASKS = {"matchmaking": "match", "classification": "classify", "consistency": "consistency"}
+PROGRAM = "program"
 _FIELDS = (
     Field(
         "data",
@@ -33,9 +33,15 @@ _FIELDS = (
         "Task",
         "Auto is matchmaking if the data set has requests, and otherwise classification.",
         "auto",
-        ("auto", *_TASKS, "all"),
+        ("auto", *TASKS, "all"),
     ),
-    Field("engine", "words", "Reasoners", "Their names, as under Engines.", " ".join(USUAL)),
+    Field(
+        "engine",
+        "words",
+        "Reasoners",
+        "More are installed or added under Engines.",
+        " ".join(USUAL),
+    ),
     Field(
         "program",
         "words",
@@ -84,7 +90,9 @@ def make_benchmark(values: Values) -> Path:
         raise BenchdeskError(f"A benchmark would take the $ in {data} for a loop's variable.")
     tasks = _tasks(given["task"], data, members)
     engines = tuple(_engines(given, tasks))
-    what = next(word for word, task in _TASKS.items() if task == tasks[0])
+    if not engines:
+        raise BenchdeskError("Reasoners: choose at least one, or give a program.")
+    what = next(word for word, task in TASKS.items() if task == tasks[0])
     settings = {
         "name": f"{'All tasks' if tasks[1:] else what.capitalize()} on {data.resolve().name}"
     }
@@ -103,13 +111,13 @@ def make_benchmark(values: Values) -> Path:
 
 def _tasks(chosen: str, data: Path, members: Sequence[Path]) -> list[str]:
     matchable = any(map(datasets.requests_of, members))
-    possible = [task for task in _TASKS.values() if matchable or task != "match"]
-    if chosen not in _TASKS:
+    possible = [task for task in TASKS.values() if matchable or task != "match"]
+    if chosen not in TASKS:
         return possible if chosen == "all" else possible[:1]
-    if _TASKS[chosen] not in possible:
+    if TASKS[chosen] not in possible:
         place = data / "requests" / members[0].stem / "SYNTAX"
         raise BenchdeskError(f"{data} has no requests. Put them into folders such as {place}.")
-    return [_TASKS[chosen]]
+    return [TASKS[chosen]]
 
 
 def _members(data: Path) -> list[Path]:
@@ -135,17 +143,19 @@ def _engines(given: dict[str, Any], tasks: Sequence[str]) -> Iterator[EngineRef]
         # The benchmark is written elsewhere, and the command's paths start from here.
         values: Values = {"kind": "program", "protocol": "evowluator", "command": command}
         values = {**values, "directory": str(Path.cwd())}
-        program = catalogue.resolve(EngineRef(_PROGRAM, values), known, Path())
+        program = catalogue.resolve(EngineRef(PROGRAM, values), known, Path())
         if not any(map(program.can, tasks)):
             raise BenchdeskError(
                 "The program's command needs $task and $input, with $output for classification "
                 "and $request for matchmaking."
             )
-        yield EngineRef(_PROGRAM, values)
+        yield EngineRef(PROGRAM, values)
 
 
 def _reference(name: str, engines: Sequence[EngineRef]) -> dict[str, str]:
     names = [each.name for each in engines]
+    if name not in names:  # as with engines, letter case does not matter
+        name = {each.casefold(): each for each in names}.get(name.casefold(), name)
     if name and name not in names:
         meant = nearest(name, names)
         advice = f"Did you mean {meant}?" if meant else f"They are: {', '.join(names)}."

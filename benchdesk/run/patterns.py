@@ -1,9 +1,10 @@
 """What the patterns that ask questions and write a benchmark have in common."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from benchdesk.engines.model import Engine
 from benchdesk.errors import BenchdeskError
 from benchdesk.paths import write_text
 from benchdesk.plan.fields import Field, Values
@@ -17,6 +18,17 @@ def read_answers(fields: Iterable[Field], values: Values) -> dict[str, Any]:
         except ValueError as error:
             raise BenchdeskError(f"{field.title}: {error}") from error
     return given
+
+
+def can_do_any(engine: Engine, *tasks: str) -> bool:
+    try:
+        return any(map(engine.can, tasks))
+    except BenchdeskError:  # its settings are at fault, which the list of engines shows
+        return False
+
+
+def able(engines: Mapping[str, Engine], *tasks: str) -> tuple[str, ...]:
+    return tuple(name for name, engine in engines.items() if can_do_any(engine, *tasks))
 
 
 def save_apart(text: str, folder: Path, name: str) -> Path:

@@ -29,12 +29,7 @@ _FIELDS = (
         "lubm",
         (*SUITES, OWN),
     ),
-    Field(
-        "engine",
-        "words",
-        "Stores",
-        "Their names. If left out: oxigraph, rdflib and, where installed, corese and virtuoso.",
-    ),
+    Field("engine", "words", "Stores", "More are installed or added under Engines."),
     Field(
         "scales",
         "words",
@@ -133,6 +128,8 @@ def _engines(names: Sequence[str], inference: str) -> Iterator[EngineRef]:
         name for name in USUAL if not any(known[name].kind.problems(known[name]))
     ]
     engines = [catalogue.resolve(EngineRef(name), known, Path()) for name in wanted if name]
+    if not engines:
+        raise BenchdeskError("Stores: choose at least one.")
     switches = {engine.name: _switch(engine) for engine in engines}
     switched = inference in ("on", "both")
     if switched and not any(switches.values()) and not any(e.abilities.infers for e in engines):

@@ -83,11 +83,11 @@ function header(titles) {
 }
 
 function showRanking({ engines }) {
-  const [titles, ...ranked] = data.ranking;
-  const rows = ranked
-    .filter((row) => engines.includes(data.engines.indexOf(row[titles.indexOf("Engine")])))
-    .map((row) => make("tr", "", ...row.map((text) => make("td", "", text))));
-  byId("ranking")?.replaceChildren(header(titles), make("tbody", "", ...rows));
+  const [titles, ...rows] = byId("ranking")?.rows ?? [];
+  for (const row of rows) {
+    const place = [...titles.cells].findIndex((cell) => cell.textContent === "Engine");
+    row.hidden = !engines.includes(data.engines.indexOf(row.cells[place].textContent));
+  }
 }
 
 function showPlots({ engines, input, baseline }) {
@@ -110,7 +110,9 @@ function show() {
   list("differences", "p", against.differences);
   list("cautions", "li", against.cautions);
   list("notes", "li", against.notes);
-  byId("scope").hidden = !chosen.input || data.inputs.length < 2;
+  for (const note of document.querySelectorAll(".whole")) {
+    note.hidden = !chosen.input || data.inputs.length < 2;
+  }
   showSteps(chosen);
   showRanking(chosen);
   showPlots(chosen);

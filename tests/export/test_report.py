@@ -16,6 +16,15 @@ from tests.support import wait_until
 BROWSER, DRIVER = shutil.which("chromium"), shutil.which("chromedriver")
 QUIET = "headless disable-gpu disable-quic no-first-run disable-background-networking"
 QUIET += " disable-component-update disable-sync"
+CLIPPED_OR_OVERLAPPING = """
+return [...document.querySelectorAll("figure:not([hidden]) text")].filter((text) => {
+  const box = text.getBoundingClientRect(), all = text.ownerSVGElement.getBoundingClientRect();
+  const entry = text.parentNode.matches("g") && text.parentNode.nextElementSibling;
+  const next = entry && entry.getBoundingClientRect();
+  const hits = next && next.left > box.left && next.top < box.bottom - 3 && next.left < box.right;
+  return box.left < all.left || box.right > all.right || hits;
+}).map((text) => text.textContent)
+"""
 pytestmark = pytest.mark.skipif(not (BROWSER and DRIVER), reason="Chromium is not installed")
 
 
@@ -55,6 +64,8 @@ def test_the_report_filters_changes_its_baseline_keeps_its_state_and_downloads(b
     assert (len(seen("tr.step")), len(seen("td.error")), len(seen("td.warning"))) == (20, 2, 2)
     assert sum("Median time of old" in text for text in seen("figure")) == 1
 
+    assert browser.execute_script(CLIPPED_OR_OVERLAPPING) == []
+
     Select(browser.find_element("name", "baseline")).select_by_value("new")
     assert sum("Median time of new" in text for text in seen("figure")) == 1
     Select(browser.find_element("name", "input")).select_by_value("in3.ttl")
@@ -65,6 +76,7 @@ def test_the_report_filters_changes_its_baseline_keeps_its_state_and_downloads(b
     (verdict,) = seen("#verdicts p")
     assert re.match(r"old is (1\.9|2\.0)\d?× slower than new", verdict)
     assert seen("#steps thead th") == ["Step", "old", "new (baseline)"]
+    assert seen("#ranking td:nth-child(2)") == ["new", "old"]
     assert (seen("tr.input"), len(seen("td.slower")), len(seen("figure"))) == (["in3.ttl"], 5, 3)
     marks = browser.find_elements("css selector", 'figure:not([hidden]) [data-engine="2"]')
     assert {each.value_of_css_property("display") for each in marks} == {"none"}

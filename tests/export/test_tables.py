@@ -45,7 +45,8 @@ def test_json_has_the_summary_and_the_verdict(tmp_path):
 def test_markdown_is_a_table_in_which_names_stay_text(tmp_path):
     page = html.fromstring(MarkdownIt().enable("table").render(written(tmp_path, "markdown")))
     assert page.findtext("h1") == HOSTILE
-    assert [row[2].text for row in page.find("table/tbody")][:3] == ["old", "new", HOSTILE]
+    steps = page.xpath("h2[.='Steps']/following-sibling::table[1]/tbody/tr")
+    assert [row[2].text for row in steps][:3] == ["old", "new", HOSTILE]
     assert not page.xpath("//b | //code | //script | //a")
 
 

@@ -1,7 +1,8 @@
 """Differences, explanations, rulings, input facts and the conformance tests, in the window."""
 
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
+from benchdesk.export.formats import export
 from benchdesk.gui.conformance import PassTable
 from benchdesk.results import summary
 from benchdesk.results.run import open_run
@@ -82,3 +83,14 @@ def test_conformance_tests_are_chosen_run_and_tabled(user, tmp_path):
         [name, "1/2", "1/1", "0/1", "1/1", "0/0"] for name in ("hermit", "pellet")
     ]
     assert [(each.test, each.result) for each in table.tests.items] == [("mistaken", "TRUE")] * 2
+    assert table.tests.items[0].cells[3:5] == ["FALSE", "TRUE\xa0✗"]
+    assert table.tests.items[0].cells[-1] == "Wrong: in fact the ontology is inconsistent."
+    save = table.findChild(QMenu).actions()[0]
+    user.name_file(tmp_path / "passes.csv")
+    save.trigger()
+    user.wait(table.status.text)
+    assert "hermit,1 of 2,1 of 1,0 of 1" in (tmp_path / "passes.csv").read_text()
+    export(user.results().reading.run, "markdown", tmp_path / "a.md")
+    passes, misses = (tmp_path / "a.md").read_text().split("\n## ")[1:3]
+    assert "| hermit | 1/2 |" in passes
+    assert "| mistaken | inconsistency | pellet | FALSE | TRUE ✗ |" in misses

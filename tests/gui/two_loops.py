@@ -2,22 +2,23 @@
 
 import shutil
 
-from tests.support import GARDENS, QUERIES
+from benchdesk.paths import bundled
+from tests.support import GARDENS
 
 
 def make_files(folder):
-    for name in ("data", "queries"):
-        (folder / name).mkdir()
-    for size, query in ((1, "1-plants-and-beds"), (2, "2-neighbours"), (5, "3-workload")):
+    (folder / "data").mkdir()
+    for size in (1, 2, 5):
         shutil.copy(GARDENS / f"garden-{size}.ttl", folder / "data")
-        shutil.copy(QUERIES / f"{query}.rq", folder / "queries" / f"query-{size}.rq")
+    shutil.copytree(bundled("resources", "samples", "questions"), folder / "queries")
 
 
-def build(user, folder, look=lambda name: None):
+def build(user, folder, look=lambda name: None, rounds=("3", "10")):
     user.click("New benchmark")
     user.fill("Name", "Does checking first pay off?")
-    user.fill("Repetitions", "3")
-    user.tick_engines("hermit", "pellet", "oxigraph")
+    user.fill("Warm-ups", rounds[0])
+    user.fill("Repetitions", rounds[1])
+    user.tick_engines("pellet")
     look("named")
     user.click("Add step")
     user.type("for")

@@ -16,6 +16,7 @@ from benchdesk.gui.forms.editors import (
 )
 from benchdesk.gui.forms.picker import ClassEditor
 from benchdesk.gui.forms.sparql_editor import SparqlEditor
+from benchdesk.gui.forms.ticks import TicksEditor
 from benchdesk.gui.widgets import clear, column, framed, label, say
 from benchdesk.plan.fields import Field, Values
 
@@ -71,7 +72,8 @@ class Form(QWidget):
         self.editors, self._hints = {}, {}
         before: QWidget = self
         for place, field in enumerate(fields):
-            editor = self.editors[field.name] = _EDITORS.get(field.type, TextEditor)(field, context)
+            kind = _EDITORS.get(field.type, TicksEditor if field.choices else TextEditor)
+            editor = self.editors[field.name] = kind(field, context)
             editor.edited.connect(lambda value, name=field.name: self.edited.emit(name, value))
             if isinstance(editor, TextEditor):
                 editor.line.editingFinished.connect(self.finished)

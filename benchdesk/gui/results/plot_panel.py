@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QMenu, QWidget
 
 from benchdesk.export.formats import FORMATS, PICTURES, Format, export, export_pictures
@@ -27,6 +27,15 @@ def choice_box(name: str, letters: int) -> QComboBox:
     return box
 
 
+def _why_none(reading: "Reading") -> str:
+    if reading.run.facts["state"] == "running":
+        return "Plots appear with the first step that is timed after the warm-up."
+    warmups = reading.run.measurements.data["warmup"]
+    if len(warmups) and warmups.all():
+        return "There is no plot: the run ended during its warm-up, whose times do not count."
+    return "There is no plot, since no step was timed."
+
+
 class PlotPanel(QWidget):
     clicked = Signal(object)  # a cell
 
@@ -44,8 +53,11 @@ class PlotPanel(QWidget):
         self._button = button("Save plot", menu)
         self._problem = label(role="error", wrap=True)
         self._problem.hide()
+        self.reason = label(role="muted", wrap=True)  # why there is no plot
+        self.reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.reason.hide()
         self.controls = row(self.choice, self._button)
-        self._place = column(self._problem)
+        self._place = column(self._problem, self.reason)
         self.setLayout(self._place)
         self.choice.activated.connect(self._make)
 
@@ -61,6 +73,9 @@ class PlotPanel(QWidget):
             for name, each in reading.offers.items():
                 self.choice.addItem(each.title, name)
             self.choice.setCurrentIndex(max(self.choice.findData(chosen), 0))
+        for control in (self.choice, self._button):
+            control.setVisible(bool(reading.offers))
+        say(self.reason, "" if reading.offers else _why_none(reading))
         self._make()
 
     def follow(self, number: int | None) -> None:

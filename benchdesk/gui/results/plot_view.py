@@ -12,12 +12,13 @@ from PySide6.QtWidgets import QLabel, QScrollBar, QToolTip, QWidget
 from benchdesk.gui import theme
 from benchdesk.gui.widgets import Elided, column, named, row, tip
 from benchdesk.results.plot import LINES, MARKS, SHAPES, Axis, Plot, Series
+from benchdesk.results.plots import labels
 
 _SYMBOLS = dict(zip(SHAPES, ("o", "s", "t1", "d", "t", "p"), strict=True))
 _GLYPHS = dict(zip(SHAPES, "●■▲◆▼⬟", strict=True))
 _BAR = QPainterPath()
 _BAR.addRect(-0.07, -0.5, 0.14, 1)
-_LABEL_WIDTH = 300
+_LABEL_WIDTH, _LABEL_SHARE = 300, 0.4  # whichever is more
 _REACH = 8  # pixels from a mark within which the pointer is on it
 
 
@@ -138,12 +139,11 @@ class PlotView(QWidget):
     def _axis(self, side: str, axis: Axis) -> None:
         drawn, metrics = self.item.getAxis(side), self.fontMetrics()
         elided = Qt.TextElideMode.ElideMiddle
+        most = max(_LABEL_WIDTH, _LABEL_SHARE * self.width())
+        texts = labels.fitted((text for _, text in axis.ticks), most, metrics.horizontalAdvance)
         ticks = [
-            (
-                float(axis.place(value)),
-                metrics.elidedText(" ".join(text.split()), elided, _LABEL_WIDTH),
-            )
-            for value, text in axis.ticks
+            (float(axis.place(value)), text)
+            for (value, _), text in zip(axis.ticks, texts, strict=True)
         ]
         if side == "left" and axis.scale != "rows":  # a low plot has no room for every label
             step = len(ticks) * (metrics.height() + 2) // max(self.height() - 100, 1) + 1

@@ -21,7 +21,6 @@ class RunList(QListWidget):
         super().__init__()
         self.setAccessibleName("Past runs. Tick some to compare them.")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setUniformItemSizes(True)
         # Fusion's own box cannot be seen in dark colours.
         self.setStyleSheet("::indicator:unchecked { border: 1px solid palette(placeholder-text); }")
         self._background = Background(self)
@@ -83,5 +82,5 @@ def _title(path: Path) -> str:
         facts = read_facts(path)
     except BenchdeskError:
         return f"{path.name}\ncannot be read"
-    state = "" if facts["state"] == "finished" else f" · {facts['state']}"
+    state = "" if facts["state"] == "finished" else f"\n{facts['state']}"
     return f"{' '.join(facts['name'].split())}\n{when(facts)}{state}"

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from benchdesk.errors import BenchdeskError
-from benchdesk.paths import file_stem
 from benchdesk.results.columns import Array
 from benchdesk.results.comparison import Comparison
 from benchdesk.results.plot import Plot
@@ -31,11 +30,7 @@ def offers(comparison: Comparison, followed: int | None = None) -> dict[str, Off
         return found
     found |= {name: Offer(*each) for name, each in scaling.offers(study).items()}
     found |= {name: Offer(*each) for name, each in figures.offers(study).items()}
-    for (step, what), rows in growth.growing(study).items():
-        name = f"size-{file_stem(what)}"
-        name, what = (
-            (f"{name}-{file_stem(step)}", f"{what} [{step}]") if name in found else (name, what)
-        )
+    for name, what, rows in growth.growing(study):
         make = partial(growth.against_size, study, what, rows)
         found[name] = Offer(f"Time against size: {what}", make)
     if len(contest.contested(comparison)[0]) > 1:

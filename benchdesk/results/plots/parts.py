@@ -1,11 +1,13 @@
 """The axes and marks that plots share."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from benchdesk.results import naming
 from benchdesk.results.columns import Array
 from benchdesk.results.plot import FAILED, Axis, Look, Series
 from benchdesk.results.samples import Samples
@@ -99,17 +101,24 @@ def rows_axis(names: list[str]) -> Axis:
 
 
 def row_names(study: Study, rows: Array, *, plain: bool = False) -> list[str]:
-    """With `plain`, labels are left out."""
-    actions = [study.rows[row] for row in rows.tolist()]
-    whats = [(action._replace(label="") if plain else action).what for action in actions]
+    """With `plain`, labels are left out, as one is anyway that only repeats its input's name."""
+    actions = [naming.displayed(study.rows, row) for row in rows.tolist()]
     several = len({action.input for action in actions}) > 1
-    names = [
-        f"{action.input} · {what}" if several and action.input else what
-        for action, what in zip(actions, whats, strict=True)
+    names = []
+    for action in actions:
+        idle = plain or action.label == action.input.rpartition(".")[0]
+        what = (action._replace(label="") if idle else action).what
+        names.append(f"{action.input} · {what}" if several and action.input else what)
+    return numbered(study, rows, names)
+
+
+def numbered(study: Study, rows: Array, names: list[str]) -> list[str]:
+    """Namesakes get the numbers of their steps."""
+    uses = Counter(names)
+    return [
+        name if name and uses[name] == 1 else f"{name} [{study.rows[row].step}]".strip()
+        for name, row in zip(names, rows.tolist(), strict=True)
     ]
-    if len(set(names)) < len(names):
-        names = [f"{name} [{action.step}]" for name, action in zip(names, actions, strict=True)]
-    return names
 
 
 def looks(study: Study, *, by_step: bool = False) -> dict[Samples, Look]:

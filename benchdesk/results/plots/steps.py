@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from benchdesk.results import naming
 from benchdesk.results.columns import Array
 from benchdesk.results.plot import Kind, Plot, Series
 from benchdesk.results.plots import parts
@@ -21,7 +22,7 @@ def per_step(study: Study, rows: Array) -> Plot:
         spread = 0.35 / len(study.columns)
         series += map(parts.turned, parts.samples(look, column, rows, places, beyond, spread))
         medians = Series(look, "ticks", column.median[rows], places, column, rows)
-        series.append(medians.only(column.timed[rows]))
+        series.append(medians.only(column.timed[rows] & (column.count[rows] > 1)))
     names = parts.rows_axis(parts.row_names(study, rows))
     meanings: dict[Kind, str] = {"dots": "shape: one repetition", "ticks": "bar: median"}
     return Plot("Time of each step", axis, names, parts.drawn(series), meanings, len(study.columns))
@@ -100,15 +101,15 @@ def stacked(study: Study, totals: Array) -> Plot:
             replace(ends, kind="doubtful").only(column.timed[totals] & ~good),
             failed.only(column.unfinished[totals]),
         ]
-    actions = [rows[total] for total in totals.tolist()]
     names = [
-        action.input if study.unit == "input" else f"{action.input} [{action.step}]".strip()
-        for action in actions
+        naming.data_set(rows, total)
+        + (f" · {match.query}" if (match := naming.request(rows, total)) else "")
+        for total in totals.tolist()
     ]
     return Plot(
         "Loading and the work that follows",
         axis,
-        parts.rows_axis(names),
+        parts.rows_axis(parts.numbered(study, totals, names)),
         parts.drawn(series),
         {"pale": "pale: loading", "bars": "solid: reasoning and queries"},
         len(study.columns),
