@@ -130,7 +130,7 @@ class ClusterDialog(QDialog):
                 margin=18,
             )
         )
-        self.setMinimumWidth(640)
+        self.setMinimumSize(640, 32 * self.fontMetrics().height() + 70)  # with both status lines
         self.there.toggled.connect(self._apply)
         self.address.textChanged.connect(self._apply)
         self.address.textEdited.connect(lambda: self.there.setChecked(True))
