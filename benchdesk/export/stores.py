@@ -6,7 +6,7 @@ from typing import Any
 
 from benchdesk.errors import BenchdeskError
 from benchdesk.export.csv import table
-from benchdesk.results import stores
+from benchdesk.results import naming, stores
 from benchdesk.results.comparison import Comparison
 from benchdesk.results.study import Study
 from benchdesk.results.summary import Cell, known
@@ -36,7 +36,7 @@ def records(study: Study) -> Iterator[dict[str, Any]]:
     arrays = [{name: getattr(each, name) for name in _FIGURES} for each in every]
     for number, total in enumerate(rows.totals.tolist() if every else ()):
         loads = [row for row in rows.members(total) if rows.steps[row].task == "load"]
-        name = rows[total].input + f" and {len(loads) - 1:,} more" * (len(loads) > 1)
+        name = naming.data_set(rows, total)
         for each, own in zip(every, arrays, strict=True):
             column = each.column
             if not column.measured[total] or not (loads or each.queries[number]):

@@ -1,13 +1,11 @@
 """Setting up a competition: the corpus table, the sample, the tracks and the engines."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import (
-    QCheckBox,
     QDialog,
-    QGridLayout,
     QLineEdit,
     QProgressBar,
     QStackedWidget,
@@ -21,6 +19,7 @@ from benchdesk.gui import dialogs, widgets
 from benchdesk.gui.background import Background
 from benchdesk.gui.forms.context import Context
 from benchdesk.gui.forms.form import Form
+from benchdesk.gui.forms.ticks import TickBoxes
 from benchdesk.gui.table import Table, Text
 from benchdesk.gui.widgets import button, column, framed, label, named, row, say
 from benchdesk.inputs import corpus, tracks
@@ -50,7 +49,7 @@ def choose_competition(parent: QWidget, engines: Mapping[str, Engine]) -> Path |
 class CompetitionDialog(QDialog):
     _progressed = Signal(int, int, str)
 
-    def __init__(self, parent: QWidget, reasoners: Iterable[str]) -> None:
+    def __init__(self, parent: QWidget, reasoners: Sequence[str]) -> None:
         super().__init__(parent)
         self.setWindowTitle("Competition")
         self.made: Path | None = None
@@ -65,8 +64,8 @@ class CompetitionDialog(QDialog):
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self._bar = named(QProgressBar(textVisible=False), "Progress")
         self.status, self.failure = widgets.Elided("muted"), label(role="error", wrap=True)
-        self.tracks = {track: _ticked(track.title) for track in TRACKS}
-        self.engines = {n: _ticked(n) for n in reasoners}
+        self.tracks = TickBoxes([track.title for track in TRACKS])
+        self.engines = TickBoxes(reasoners)
         self._forms = Form(columns=2), Form()
         self._export = button("Save the table…", self._save_table, "export")
         self.go = button("Open as a benchmark", self._make, primary=True)
@@ -76,8 +75,7 @@ class CompetitionDialog(QDialog):
 
         self.read.setDefault(True)
         self.table.horizontalHeader().sectionClicked.connect(self._sort)
-        for box in self.tracks.values():
-            box.toggled.connect(self._draw)
+        self.tracks.changed.connect(self._draw)
         for form in self._forms:
             form.edited.connect(self._edited)
         self._progressed.connect(self._show_progress)
@@ -85,16 +83,8 @@ class CompetitionDialog(QDialog):
         self.folder.setFocus()
 
     def _lay_out(self) -> None:
-        def grid(boxes: Iterable[QCheckBox], count: int) -> QGridLayout:
-            made = QGridLayout()
-            made.setVerticalSpacing(2)
-            for place, box in enumerate(boxes):
-                made.addWidget(box, *reversed(divmod(place, (count + 1) // 2)))
-            return made
-
         choices = column(
-            *(label("Tracks", "heading"), grid(self.tracks.values(), len(TRACKS))),
-            *(label("Engines", "heading"), grid(self.engines.values(), len(self.engines))),
+            *(label("Tracks", "heading"), self.tracks, label("Engines", "heading"), self.engines),
             *(4, *self._forms, None),
             margin=12,
             spacing=6,
@@ -126,7 +116,7 @@ class CompetitionDialog(QDialog):
 
     @property
     def _chosen(self) -> list[Track]:
-        return [track for track, box in self.tracks.items() if box.isChecked()]
+        return [track for track in TRACKS if track.title in self.tracks.ticked]
 
     def _choose_folder(self) -> None:
         for folder in dialogs.choose_folder(self, "A folder of ontologies"):
@@ -208,7 +198,7 @@ class CompetitionDialog(QDialog):
             )
 
     def _make(self) -> None:
-        engines = [name for name, box in self.engines.items() if box.isChecked()]
+        engines = self.engines.ticked
         given = self._folder, self._entries, self._chosen, engines, self._values
 
         def make() -> Path:
@@ -225,12 +215,6 @@ class CompetitionDialog(QDialog):
         self.failure.hide()
         self._show_progress(0, 0, "Writing the benchmark")
         self._work.start(make, done, self._failed)
-
-
-def _ticked(text: str) -> QCheckBox:
-    box = QCheckBox(widgets.menu_text(text))
-    box.setChecked(True)
-    return box
 
 
 def _tables(

@@ -49,11 +49,11 @@ def ask(pattern: Pattern, parent: QWidget, engines: "EngineList") -> Path | None
     if pattern == STORES:
         from benchdesk.gui.stores import choose_suite
 
-        return choose_suite(parent)
+        return choose_suite(parent, engines.ready)
     if pattern == EVOWLUATOR:
         from benchdesk.gui.evowluator import choose_study
 
-        return choose_study(parent)
+        return choose_study(parent, engines.ready)
     from benchdesk.gui.conformance import choose_tests
 
     return choose_tests(parent)

@@ -22,6 +22,7 @@ from benchdesk.plan.model import Benchmark, EngineRef, Step
 from benchdesk.process.child import StoppedError
 from benchdesk.run import answer_files, expected
 from benchdesk.run.ore_expectations import Stored
+from benchdesk.run.patterns import can_do_any
 from benchdesk.units import counted
 
 FILE = "competition.ben"
@@ -45,10 +46,7 @@ def check(values: Values) -> None:
 
 
 def can_compete(engine: Engine) -> bool:
-    try:
-        return any(map(engine.can, TASKS.values()))
-    except BenchdeskError:  # its settings are at fault, which the list of engines shows
-        return False
+    return can_do_any(engine, *TASKS.values())
 
 
 def sample_of(entries: Sequence[Entry], chosen: Sequence[Track], values: Values) -> Sample:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from benchdesk.errors import BenchdeskError
 from benchdesk.process.child import StoppedError
 from benchdesk.process.exclusive import Claim
+from benchdesk.results.keeper import kept
 from benchdesk.results.machine import default_memory_limit
 from benchdesk.results.run import open_run
 from benchdesk.run import heading
@@ -62,7 +63,8 @@ def run(
             work = _open(job, path, stop, report, expected, machines, resume)
         except StoppedError:
             return "stopped"
-        return _do(work, machines)
+        with kept(path):
+            return _do(work, machines)
 
 
 def _open(

@@ -62,7 +62,7 @@ def test_a_competition_in_the_window_is_followed_and_replayed(qtbot, tmp_path):
         user.wait(lambda: "Drawn: 3" in dialog.status.text())
         user.fill("Per size bin", "1")
         user.wait(lambda: "Drawn: 2. Duplicates: 0. Unreadable: 1" in dialog.status.text())
-        for name in {*dialog.engines, "EL consistency"} - {"hermit", "rustdl"}:
+        for name in {*dialog.engines.boxes, "EL consistency"} - {"hermit", "rustdl"}:
             user.click(name)
         user.click("Open as a benchmark")
 

@@ -1,6 +1,7 @@
 """A study in the manner of evOWLuator, from the Home screen to its results."""
 
 from benchdesk.engines import catalogue
+from benchdesk.run import evowluator
 
 
 def test_a_study_is_chosen_edited_and_run(user, tmp_path, monkeypatch):
@@ -11,7 +12,11 @@ def test_a_study_is_chosen_edited_and_run(user, tmp_path, monkeypatch):
         user.click("Open")
         assert "no data set" in user.wait(dialog.failure.toPlainText)
         dialog.form.editors["data"].enter("")
-        user.fill("Reasoners", "rustdl")
+        for name in ("hermit", "pellet", "rustdl"):
+            user.click(name)
+        user.click("Open")
+        user.wait(lambda: "at least one" in dialog.failure.toPlainText())
+        user.click("rustdl")
         user.fill("Repetitions", "1")
         user.click("Open")
 
@@ -29,6 +34,11 @@ def test_a_study_is_chosen_edited_and_run(user, tmp_path, monkeypatch):
         f"{n}.owl (asked)" for n in ("seaside", "wellness", "office")
     ]
     assert {line[-2] for line in lines} == {"not measured"}
+
+
+def test_the_reference_is_named_in_any_letter_case():
+    made = evowluator.make_benchmark({"engine": "HermiT pellet", "reference": "HermiT"})
+    assert "reference: hermit\n" in made.read_text()
 
 
 def test_a_phone_is_set_up_from_its_preset(user):

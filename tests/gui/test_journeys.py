@@ -40,7 +40,7 @@ def test_one_click_runs_the_example_to_a_plot_and_a_table(user):
 
 def test_benchees_two_loops_are_built_saved_run_and_exported_by_mouse_and_keys(user, tmp_path):
     two_loops.make_files(tmp_path)
-    two_loops.build(user, tmp_path)
+    two_loops.build(user, tmp_path, rounds=("0", "2"))
     loop = ["For each file in data/ with queries/", "  Start fresh", "  Load this file"]
     assert user.lines == [
         *loop,
@@ -52,14 +52,16 @@ def test_benchees_two_loops_are_built_saved_run_and_exported_by_mouse_and_keys(u
     user.name_file(tmp_path / "loops")
     user.press("Ctrl+S")
     assert "for-each: data/\n" in (tmp_path / "loops.ben").read_text()
-    assert open_job(tmp_path / "loops.ben").measurements == 15 * 4 * 2
+    assert open_job(tmp_path / "loops.ben").measurements == 15 * 2 * 2
 
     user.click("Run")
     results = user.results()
     finished = results.reading.run
-    assert [engine.name for engine in finished.engines] == ["pellet", "oxigraph"]
+    assert [engine.name for engine in finished.engines] == ["hermit", "pellet"]
     asked = [m for m in finished.measurements if finished.actions[m.action].task == "query"]
-    assert [each.status for each in asked] == ["ok"] * 48
+    assert [each.status for each in asked] == ["ok"] * 24
+    assert results.headline.text() == "The engines agree on every answer."
+    assert list(results.reading.offers)[1] == "before-after"
     user.name_file(tmp_path / "loops.gp")
     user.choose("Export", "gnuplot script…")
     user.wait((tmp_path / "loops.gp").exists)

@@ -1,6 +1,8 @@
 def test_a_scaling_study_is_chosen_run_and_read(user):
     def choose(dialog):
-        for name, text in (("Stores", "oxigraph"), ("Scales", "0.05 0.1"), ("Repetitions", "1")):
+        for name in set(dialog.form.editors["engine"].ticks.ticked) - {"oxigraph"}:
+            user.click(name)
+        for name, text in (("Scales", "0.05 0.1"), ("Repetitions", "1")):
             user.fill(name, text)
         user.click("Open")
 

@@ -16,7 +16,7 @@ from benchdesk.results.run import open_run
 from benchdesk.run import resuming, runner
 from benchdesk.run.job import open_job
 from tests.stand_in import START, python
-from tests.support import BENCHDESK, SEEDLING, benchmark, command, of, statuses, write
+from tests.support import BENCHDESK, SEEDLING, benchmark, command, of, statuses, wait_until, write
 
 COUNT = {"query": "SELECT * { ?s ?p ?o }"}
 ADD = {"update": "INSERT DATA { <a:a> <a:b> <a:c> }"}
@@ -154,6 +154,17 @@ def test_the_terminal_finds_the_run_by_its_file_or_its_benchmark(tmp_path, home)
     file.write_text(file.read_text().replace("repetitions: 2", "repetitions: 3"))
     refused = command("run", file, "--resume")
     assert (refused.returncode, "setting repetitions has changed" in refused.stderr) == (2, True)
+
+
+def test_a_killed_run_is_whole_in_its_one_file(tmp_path):
+    file = benchmark(tmp_path, [], [{"program": ["sh", "-c", "echo >> starts"]}], repetitions=10**5)
+    out, starts = tmp_path / "a.benrun", tmp_path / "starts"
+    with subprocess.Popen([*BENCHDESK, "run", file, "--out", out]) as owner:
+        wait_until(lambda: starts.exists() and starts.stat().st_size > 20)
+        owner.kill()
+    wait_until(lambda: not (tmp_path / "a.benrun-wal").exists())
+    moved = open_run(out.rename(tmp_path / "moved.benrun"))
+    assert len(moved.measurements) >= starts.stat().st_size - 1
 
 
 def test_a_second_run_waits_for_the_first(tmp_path):

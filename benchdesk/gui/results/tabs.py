@@ -85,7 +85,9 @@ class Tabs(QTabWidget):
 
 
 def _row(comparison: "Comparison", number: int) -> list[Text]:
-    action = comparison.study.rows[number]
+    from benchdesk.results import naming
+
+    action = naming.displayed(comparison.study.rows, number)
     cells = [_cell(comparison, Cell(column, number)) for column in comparison.study.columns]
     return [Text(f"{action.step}  {action.what}\n{action.input}".strip()), *cells]
 
