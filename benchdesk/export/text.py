@@ -8,7 +8,7 @@ from benchdesk.results import naming, scoreboard_text, wording
 from benchdesk.results.comparison import Comparison
 from benchdesk.results.plot import Plot
 from benchdesk.results.scoreboard import Scoreboard, is_competition
-from benchdesk.results.standings import standings
+from benchdesk.results.standings import leagues, standings
 from benchdesk.results.study import Study
 from benchdesk.results.summary import Cell
 from benchdesk.units import counted, format_seconds
@@ -71,14 +71,16 @@ def ranking(study: Study) -> list[list[str]]:
     if is_competition(study.run):
         return scoreboard_text.table(Scoreboard(study))
     ranked, common = standings(study)
+    league = {column: name for name, columns in leagues(study).items() for column in columns}
     mean = f"Geometric mean ({counted(common, study.unit)})"
     return [
         ["Rank", "Engine", "Solved", "Failed", "In doubt", mean],
         *(
             [
                 str(each.rank or "–"),
-                each.column.title,
-                f"{each.solved:,} of {len(study.rows.totals):,}",
+                each.column.title + league[each.column],
+                f"{each.solved:,} of {len(study.rows.totals):,}"
+                + f" ({each.unchecked:,} unchecked)" * bool(each.unchecked),
                 f"{each.failed:,}",
                 f"{each.suspect:,}",
                 format_seconds(each.mean_s),

@@ -86,7 +86,9 @@ function showRanking({ engines }) {
   const [titles, ...rows] = byId("ranking")?.rows ?? [];
   for (const row of rows) {
     const place = [...titles.cells].findIndex((cell) => cell.textContent === "Engine");
-    row.hidden = !engines.includes(data.engines.indexOf(row.cells[place].textContent));
+    // A remark may follow the title, and one title may begin with another.
+    const fits = data.engines.map((title) => row.cells[place].textContent.startsWith(title) * title.length);
+    row.hidden = !engines.includes(fits.indexOf(Math.max(...fits)));
   }
 }
 

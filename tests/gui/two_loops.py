@@ -13,7 +13,7 @@ def make_files(folder):
     shutil.copytree(bundled("resources", "samples", "questions"), folder / "queries")
 
 
-def build(user, folder, look=lambda name: None, rounds=("3", "10")):
+def build(user, folder, look=lambda name: None, rounds=("3", "5")):
     user.click("New benchmark")
     user.fill("Name", "Does checking first pay off?")
     user.fill("Warm-ups", rounds[0])
