@@ -5,6 +5,7 @@ import psutil
 import pytest
 from hypothesis import HealthCheck, settings
 
+import benchdesk.gui  # noqa: F401 (sets PySide up, before pytest-qt imports that)
 from benchdesk.engines.kinds import registry
 from benchdesk.engines.model import Abilities, EngineKind
 

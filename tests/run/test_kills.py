@@ -21,7 +21,7 @@ from tests.support import BENCHDESK, SEEDLING, benchmark, command, wait_until
 
 KILLS = {"window": 10, "runner": 40, "worker": 50}
 AT_THE_WINDOW = """
-import sys, pathlib
+import sys, pathlib, benchdesk.gui
 from PySide6.QtWidgets import QApplication
 from tests.gui.user import User
 application = QApplication([])
@@ -107,10 +107,11 @@ def test_nothing_is_lost_doubled_or_left_running(tmp_path, home):
             before and chance.random() * (left["window"] + max(left["runner"], 0)) < left["window"]
         )
         words = [*BENCHDESK, "run", file, "--out", out, "--resume"]
-        words = [sys.executable, "-c", AT_THE_WINDOW, out] if windowed else words
+        words = [sys.executable, "-Xfaulthandler", "-c", AT_THE_WINDOW, out] if windowed else words
         lost, kills = unrecorded(), 0
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        with subprocess.Popen(words, cwd=Path(__file__).parents[2], **quiet) as owner:
+        with subprocess.Popen(
+            words, cwd=Path(__file__).parents[2], stdout=subprocess.DEVNULL
+        ) as owner:
             if not windowed and chance.random() < 0.4:
                 time.sleep(chance.uniform(0, 0.8))  # as it starts up, checks or takes over
             else:
