@@ -21,7 +21,7 @@ SPEED := $(or $(ONLY),$(if $(ROWS),peers,$(ALL_SPEED)))
 
 speed: install
 	$(BIN)/python -m pip install --quiet -e '.[speed]'
-	for each in $(SPEED); do $(BIN)/python -m tests.speed.$$each $(ROWS) || exit; done
+	for each in $(SPEED); do QT_QPA_PLATFORM=offscreen $(BIN)/python -m tests.speed.$$each $(ROWS) || exit; done
 
 screenshots: install
 	QT_QPA_PLATFORM=offscreen $(BIN)/python -m tests.tools.screenshots
