@@ -77,8 +77,9 @@ class Samples:
     @property
     def overstates(self) -> bool:
         """Whether it usually says that it took clearly longer than it was seen to run."""
-        data = self.run.measurements.data[self._own]
-        excess = (data["reported_s"] - 1.1 * data["wall_s"] - 0.001)[~np.isnan(data["reported_s"])]
+        data = self.run.measurements.data
+        reporting = data[self._own[~np.isnan(data["reported_s"][self._own])]]
+        excess = reporting["reported_s"] - 1.1 * reporting["wall_s"] - 0.001
         return bool(len(excess) and (excess > 0).mean() > 0.5)
 
     def figure(self, name: str) -> Array:

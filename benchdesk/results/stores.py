@@ -1,6 +1,7 @@
 """The figures by which RDF stores are compared, for each engine on each data set."""
 
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -173,8 +174,17 @@ class Figures:
         return 3600 / np.where(known, seconds, np.nan)
 
 
+_FIGURES: WeakKeyDictionary[Study, list[Figures]] = WeakKeyDictionary()  # for tables and plots
+
+
 def figures(study: Study) -> list[Figures]:
     """For each engine, or for none unless a store has loaded or been asked something."""
+    if study not in _FIGURES:
+        _FIGURES[study] = _figures(study)
+    return _FIGURES[study]
+
+
+def _figures(study: Study) -> list[Figures]:
     rows, steps = study.rows, len(study.rows.steps)
     held = triples(study)[:steps]
     asked = (
