@@ -1,11 +1,13 @@
 """Where benchdesk's own files and the user's files are, and how they are written."""
 
+import hashlib
 import os
 import re
 import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 
 from benchdesk.errors import BenchdeskError, StorageError
@@ -37,6 +39,17 @@ def is_at_hand(path: Path, named_by: Path) -> bool:
     """Whether a file is there. Another's share is not asked, for Windows would sign in to it."""
     elsewhere = path.drive.startswith("\\\\") and path.drive != named_by.absolute().drive
     return not elsewhere and os.path.isfile(path)  # noqa: PTH113 (never raises)
+
+
+def sha256(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+@lru_cache(maxsize=4096)
+def remembered_sha256(file: Path, *version: int) -> str:
+    """Worked out once for each `version`, such as its time and size."""
+    return sha256(file)
 
 
 def read_text(path: Path, limit: int) -> str:

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from benchdesk.engines.model import Engine
-from benchdesk.engines.remote.store import sha256
 from benchdesk.errors import BenchdeskError
 from benchdesk.inputs.jvm import find_jars
+from benchdesk.paths import sha256
 
 FACT = "engine-files"
 

@@ -1,6 +1,5 @@
 """A job made from a run file, and a job that leaves out the engines of a frozen baseline."""
 
-import hashlib
 import json
 import os
 from collections.abc import Iterator, Mapping, Sequence
@@ -10,6 +9,7 @@ from pathlib import Path
 from benchdesk.engines import catalogue
 from benchdesk.engines.model import Engine
 from benchdesk.errors import BenchdeskError
+from benchdesk.paths import sha256
 from benchdesk.plan import reader, writer
 from benchdesk.plan.model import Benchmark, EngineRef
 from benchdesk.results.records import NAMING_FILES, EngineRecord
@@ -77,9 +77,8 @@ def changed_files(run: Run, old: Path, new: Path) -> Iterator[str]:
         if new != old and not path.exists():
             path = new / os.path.relpath(path, old)
         try:
-            with path.open("rb") as stream:
-                if hashlib.file_digest(stream, "sha256").hexdigest() != each.sha256:
-                    yield f"{path} has changed."
+            if sha256(path) != each.sha256:
+                yield f"{path} has changed."
         except OSError as error:
             yield f"{each.path} cannot be read: {error.strerror}."
 

@@ -1,12 +1,11 @@
 """Which of a data set's editions of an ontology an engine is given."""
 
-import hashlib
-from functools import lru_cache
 from pathlib import Path
 
 from benchdesk.engines.model import Engine
 from benchdesk.inputs.preparer import Prepared, Source
 from benchdesk.inputs.syntax import READ_ERRORS, SPELT_OUT, SYNTAXES, unreadable
+from benchdesk.paths import remembered_sha256
 from benchdesk.plan import datasets
 from benchdesk.plan.expand import Action
 
@@ -45,14 +44,8 @@ def sources(action: Action) -> list[Source]:
         path = Path(edition).resolve()
         try:
             status = path.stat()
-            sha256 = _hash(path, status.st_mtime_ns, status.st_size)
+            sha256 = remembered_sha256(path, status.st_mtime_ns, status.st_size)
         except READ_ERRORS as error:
             raise unreadable(path, error) from error
         found.append(Source(str(path), sha256, status.st_size, datasets.syntax_of(edition)))
     return found
-
-
-@lru_cache(maxsize=256)
-def _hash(path: Path, *version: int) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -5,23 +5,17 @@ import glob
 import os
 import shlex
 import zlib
-from functools import lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from benchdesk.engines.model import Engine
 from benchdesk.engines.protocol import Request
 from benchdesk.engines.remote.link import Link
-from benchdesk.engines.remote.store import sha256
 from benchdesk.errors import BenchdeskError
 from benchdesk.inputs.jvm import find_jars
+from benchdesk.paths import remembered_sha256
 
 _PIECE_BYTES = 4 << 20
-
-
-@lru_cache(maxsize=4096)
-def _hash(file: Path, *version: int) -> str:
-    return sha256(file)
 
 
 class Files:
@@ -84,7 +78,8 @@ class Files:
     def _copied(self, file: Path) -> str:
         try:
             status = file.stat()
-            key = {"digest": _hash(file, status.st_mtime_ns, status.st_size), "suffix": file.suffix}
+            digest = remembered_sha256(file, status.st_mtime_ns, status.st_size)
+            key = {"digest": digest, "suffix": file.suffix}
             if found := self._link.call({"do": "find", **key})["file"]:
                 return str(found)
             with file.open("rb") as stream:

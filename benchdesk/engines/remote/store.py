@@ -2,7 +2,6 @@
 
 import base64
 import contextlib
-import hashlib
 import os
 import shutil
 import time
@@ -11,13 +10,9 @@ import zlib
 from pathlib import Path
 
 from benchdesk.errors import BenchdeskError
+from benchdesk.paths import sha256
 
 KEEP_DAYS = 14
-
-
-def sha256(file: Path) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
 class Store:
